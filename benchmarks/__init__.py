@@ -1,0 +1,1 @@
+"""Speed, memory and agreement measurements. See docs/performance.md."""

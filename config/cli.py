@@ -1,0 +1,52 @@
+"""The ``tevo`` command."""
+
+import os
+import sys
+from importlib import import_module
+
+COMMANDS = "demo ingest serve worker search names senses evaluate rebuild remove"
+_NEED_NO_DATABASE = {"help", "check", "version", "--version", "migrate", "makemigrations"}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    import django
+    from django.core.management import execute_from_command_line
+
+    arguments = sys.argv[1:]
+    django.setup()
+    if arguments in ([], ["-h"], ["--help"]):
+        _usage()
+        return
+    if arguments[0] not in _NEED_NO_DATABASE and not {"-h", "--help"} & set(arguments):
+        try:
+            prepare_database()
+        except django.db.OperationalError as error:
+            sys.exit(f"The database cannot be opened: {error}")
+    try:
+        execute_from_command_line(["tevo", *arguments])
+    except KeyboardInterrupt:
+        sys.exit(130)
+
+
+def prepare_database() -> None:
+    from django.conf import settings
+    from django.core.management import call_command
+    from django.db import connection
+    from django.db.migrations.executor import MigrationExecutor
+    from filelock import FileLock
+
+    with FileLock(settings.TEVO_HOME / "migrate.lock"):
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def _usage() -> None:
+    from django.core.management import get_commands
+
+    print("usage: tevo COMMAND ...\n")
+    for name in COMMANDS.split():
+        module = import_module(f"{get_commands()[name]}.management.commands.{name}")
+        print(f"  {name:10}{module.Command.help}")
+    print("\n`tevo COMMAND --help` explains one; `tevo help` also lists Django's own.")

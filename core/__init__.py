@@ -1,0 +1,1 @@
+"""The processing core: plain Python, no Django."""

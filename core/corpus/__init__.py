@@ -1,0 +1,1 @@
+"""The token store: shards, vocabulary and counts."""

@@ -1,0 +1,171 @@
+"""A whole collection as one row of words, in date order."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from core.arrays import BLOCK, Array, blocks, joined, mask_of, offsets
+from core.corpus.catalogue import Catalogue
+from core.corpus.vocabulary import Separators, Vocabulary
+from core.storage import Strings, mapped
+from core.text.tokens import Gap, Shape
+
+# A dot after these does not end a sentence.
+_ABBREVIATIONS = "mr mrs ms messrs dr st ste mt ft gen col capt lieut lt gov sen rev prof hon mme"
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """``words[p]`` is the vocabulary entry at position p, and ``gaps[p]`` what precedes it.
+
+    Document d holds positions ``starts[d]`` up to ``starts[d + 1]``. Its last word is empty, so
+    no phrase runs from one document into the next.
+    """
+
+    words: Array
+    gaps: Array
+    starts: Array
+    vocabulary: Vocabulary
+    separators: Separators
+    catalogue: Catalogue
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        return cls(
+            mapped(folder / "words.npy"),
+            mapped(folder / "gaps.npy"),
+            mapped(folder / "starts.npy"),
+            Vocabulary.load(folder / "vocabulary"),
+            Separators.load(folder / "separators"),
+            Catalogue.load(folder / "catalogue"),
+        )
+
+    @cached_property
+    def sizes(self) -> Array:
+        """The number of words in each document."""
+        return np.diff(self.starts) - 1
+
+    @cached_property
+    def size(self) -> int:
+        return int(self.sizes.sum())
+
+    @cached_property
+    def abbreviation(self) -> Array:
+        """Whether each entry is an initial, or a title that a dot may follow."""
+        vocabulary = self.vocabulary
+        titles = mask_of(
+            vocabulary.read_as(vocabulary.known(_ABBREVIATIONS.split())), len(vocabulary)
+        )
+        initial = (vocabulary.length == 1) & (vocabulary.shape == Shape.TITLE)
+        return titles | initial
+
+    def document_at(self, positions: Array) -> Array:
+        return np.searchsorted(self.starts, positions, "right") - 1
+
+    def stretches(self, size: int = BLOCK) -> Iterator[slice]:
+        """Cut the positions into runs of whole documents, of about ``size`` words."""
+        cuts = np.unique(self.starts[np.searchsorted(self.starts, range(0, len(self.words), size))])
+        edges = sorted({*cuts.tolist(), len(self.words)})
+        return map(slice, edges, edges[1:])
+
+    def kinds(self, positions: Array | slice) -> Array:
+        """The kind of the gap before each position."""
+        return self.separators.kind.take(self.gaps[positions])
+
+    def keys_at(self, positions: Array | slice) -> Array:
+        return self.vocabulary.key.take(self.words[positions])
+
+    def positions_of(self, entries: Array, documents: Array | None = None) -> Array:
+        """Where any of these entries stands, in order; only in ``documents``, a mask, if given."""
+        if not len(entries):
+            return np.empty(0, np.int64)
+        first, count = self.words.dtype.type(entries[0]), len(entries)
+        wanted = None if entries[-1] - entries[0] < count else mask_of(entries, len(self.vocabulary))
+        found = []
+        for start, stop in self._runs(documents):
+            for block in blocks(start, stop):
+                words = self.words[block]
+                hit = words - first < count if wanted is None else wanted.take(words)
+                found.append(np.flatnonzero(hit) + block.start)
+        positions = joined(found)
+        return positions if documents is None else self.within(positions, documents)
+
+    def within(self, positions: Array, documents: Array) -> Array:
+        """Those of some sorted positions that lie in the documents of a mask."""
+        return positions[np.repeat(documents, self.count_by_document(positions))]
+
+    def count_by_document(self, positions: Array) -> Array:
+        """How many of some sorted positions lie in each document."""
+        return np.diff(np.searchsorted(positions, self.starts))
+
+    def _runs(self, documents: Array | None) -> Iterator[tuple[int, int]]:
+        """Ranges that cover the documents. A short hole is cheaper to read than to skip."""
+        if documents is None:
+            return iter([(0, len(self.words))])
+        chosen = np.flatnonzero(documents)
+        starts, stops = self.starts[chosen], self.starts[chosen + 1]
+        apart = starts[1:] - stops[:-1] > 8192
+        firsts = np.concatenate([starts[:1], starts[1:][apart]])
+        lasts = np.concatenate([stops[:-1][apart], stops[-1:]])
+        return zip(firsts.tolist(), lasts.tolist(), strict=True)
+
+    def pieces(self, start: int, stop: int, repaired: bool = False) -> list[str]:
+        """Gap, word, gap, word and so on."""
+        strings = self.vocabulary.reading if repaired else self.vocabulary.printed
+        pieces = [""] * (2 * (stop - start))
+        pieces[::2] = _spell(self.separators.text, self.gaps[start:stop])
+        pieces[1::2] = _spell(strings, self.words[start:stop])
+        return pieces
+
+    def phrase(self, start: int, stop: int) -> str:
+        """Some words as read, on one line."""
+        return " ".join("".join(self.pieces(start, stop, repaired=True)[1:]).split())
+
+    def text(self, document: int, repaired: bool = False) -> str:
+        return "".join(self.pieces(self.starts[document], self.starts[document + 1], repaired))
+
+    def characters(self, start: int, stop: int) -> Array:
+        """Where each word starts and ends in the printed text of ``pieces(start, stop)``."""
+        lengths = np.column_stack(
+            [self.separators.length[self.gaps[start:stop]], self.vocabulary.length[self.words[start:stop]]]
+        )
+        return offsets(lengths.ravel())[1:].reshape(-1, 2)
+
+    def opens_sentence(self, positions: Array) -> Array:
+        kinds, before = self.kinds(positions), self.words[positions - 1]
+        after_dot = (kinds == Gap.DOT) & ~self.abbreviation[before]
+        upper = self.vocabulary.shape[self.words[positions]] != Shape.LOWER
+        return (before == 0) | (upper & (after_dot | (kinds == Gap.STOP)))
+
+    def sentence(self, start: int, stop: int, reach: int = 30) -> tuple[int, int]:
+        """Widen a span to its sentence, by at most ``reach`` words each way."""
+        document = int(self.document_at(np.array(start)))
+        first = max(int(self.starts[document]), start - reach)
+        last = min(int(self.starts[document + 1]) - 1, stop + reach)
+        positions = np.arange(first, last)
+        openings = positions[self.opens_sentence(positions)]
+        return (
+            int(openings[openings <= start].max(initial=first)),
+            int(openings[openings >= stop].min(initial=last)),
+        )
+
+    def around(self, starts: Array, stops: Array, width: int) -> Array:
+        """The entries to the left and right of each span; 0 past the ends of its document."""
+        steps = np.arange(width)
+        left = self.words.take(starts[:, None] - 1 - steps, mode="wrap")
+        right = self.words.take(stops[:, None] + steps, mode="clip")
+        left *= np.logical_and.accumulate(left > 0, axis=1)
+        right *= np.logical_and.accumulate(right > 0, axis=1)
+        return np.hstack([left[:, ::-1], right])
+
+
+def _spell(strings: Strings, numbers: Array) -> list[str]:
+    if len(numbers) < 200:
+        return strings.take(numbers)
+    used, inverse = np.unique(numbers, return_inverse=True)
+    spelled: list[str] = np.array(strings.take(used), object)[inverse].tolist()
+    return spelled

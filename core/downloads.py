@@ -1,0 +1,10 @@
+"""Where downloaded models are kept."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("TEVO_CACHE") or platformdirs.user_cache_path("tevo-fokas"))

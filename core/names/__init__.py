@@ -1,0 +1,1 @@
+"""Temporal co-references: the other names of a name."""

@@ -1,0 +1,1 @@
+"""The query tree, its parser and the matcher."""

@@ -1,0 +1,1 @@
+"""Readers: one module for each file format, each a generator of records."""

@@ -1,0 +1,1 @@
+"""Word senses over time: clusters, units and paths."""

@@ -1,0 +1,1 @@
+"""Dates, tokens, OCR repair and the lexicon."""

@@ -1,0 +1,195 @@
+"""Dates as archives give them: a range of days that keeps its precision."""
+
+import calendar
+import re
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from core.errors import Mistake
+
+Order: TypeAlias = Literal["dmy", "mdy"]
+
+CIRCA_YEARS = 5
+
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH = {
+    name[:length]: number
+    for number, name in enumerate(_MONTHS.split(), 1)
+    for length in range(3, len(name) + 1)
+} | {"jany": 1, "feby": 2, "augt": 8, "octr": 10, "novr": 11, "decr": 12}
+_NO_DATE = {"", "-", "?", "n.d", "n. d", "nd", "s.d", "n/a", "na", "none", "null", "nan"} | {
+    "undated",
+    "unknown",
+    "no date",
+}
+_TIME = re.compile(
+    r"(?<=\d)(?:t|,? +(?:at +)?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?"
+    r"(?:z|utc|gmt|[+-]\d\d:?(?:\d\d)?)?$|(?<=^\d{8})t\d{4,6}(?:z|[+-]\d+)?$"
+)
+_FILLER = re.compile(r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|the|of)\b")
+_DAY_AND_MONTH = re.compile(r"(\d\d?)[-./ ] ?(\d\d?)[-./ ] ?(\d{4})")
+
+
+class AmbiguousDate(Mistake):
+    """Day and month could stand in either order."""
+
+
+@dataclass(frozen=True, order=True)
+class Date:
+    """The first and last day it may be, as YYYYMMDD."""
+
+    first: int
+    last: int
+
+    def __str__(self) -> str:
+        """``1848-03-03``, ``1848-03``, ``1848``, ``1840s``, or two of these with a slash."""
+        year, month = self.first // 10000, self.first // 100 % 100
+        if self.first == self.last:
+            return f"{year:04}-{month:02}-{self.first % 100:02}"
+        if self == _date(year, month):
+            return f"{year:04}-{month:02}"
+        if self == _date(year):
+            return f"{year:04}"
+        if year % 10 == 0 and self == _years(year, year + 9):
+            return f"{year:04}s"
+        ends = [(day // 10000, day // 100 % 100, day % 100) for day in (self.first, self.last)]
+        for precision in (1, 2, 3):
+            start, end = (_date(*parts[:precision]) for parts in ends)
+            if (start.first, end.last) == (self.first, self.last):
+                break
+        return f"{start}/{end}"
+
+
+def parse_date(text: str, order: Order | None = None) -> Date | None:
+    """Read a date, or None where the text says there is none."""
+    plain = _plain(text)
+    if plain in _NO_DATE:
+        return None
+    try:
+        date = _single(plain, order) or _range(plain, order)
+    except AmbiguousDate:
+        raise AmbiguousDate(
+            f"“{text}” could be day/month or month/day. Choose the date order, dmy or mdy."
+        ) from None
+    except ValueError as error:
+        raise Mistake(f"“{text}” is not a date: {error}.") from None
+    if date is None:
+        raise Mistake(
+            f"“{text}” is not a date. Give the year in full, as in 1848, 1848-03, 1848-03-25, "
+            "25 March 1848, 1840s or 1848/1849."
+        )
+    return date
+
+
+def order_shown(text: str) -> Order | None:
+    """The order of day and month, where this date can only be read one way."""
+    if match := _DAY_AND_MONTH.fullmatch(_plain(text)):
+        a, b = int(match[1]), int(match[2])
+        if min(a, b) <= 12 < max(a, b) <= 31:
+            return "dmy" if a > 12 else "mdy"
+    return None
+
+
+def date_in_path(path: str) -> Date | None:
+    """The most precise date in a file's path; of equals, the one nearest the file's name."""
+    year, month, day = r"(1[0-9]{3}|20[0-9]{2})", r"(0[1-9]|1[0-2])", r"(0[1-9]|[12][0-9]|3[01])"
+    for pattern in (
+        rf"(?<![0-9a-z]){year}[-_./]?{month}[-_./]?{day}(?:0\d)?(?!\d)",
+        rf"(?<![0-9a-z]){year}[-_./]{month}(?![0-9a-z])",
+        rf"(?<![0-9a-z]){year}(s)?(?![0-9a-z])",
+    ):
+        for match in reversed(list(re.finditer(pattern, path.lower()))):
+            try:
+                if match.groups()[-1] == "s":
+                    return _years(int(match[1]), int(match[1]) + 9)
+                return _date(*(int(part) for part in match.groups() if part))
+            except ValueError:
+                continue
+    return None
+
+
+def _plain(text: str) -> str:
+    plain = re.sub("[‐-―−]", "-", " ".join(text.lower().split()))
+    return _TIME.sub("", plain).strip(" .,")
+
+
+def _date(year: int, month: int | None = None, day: int | None = None) -> Date:
+    if not 1 <= year <= 2999:
+        raise ValueError(f"there is no year {year}")
+    if month is None:
+        return Date(year * 10000 + 101, year * 10000 + 1231)
+    if not 1 <= month <= 12:
+        raise ValueError(f"there is no month {month}")
+    base, days = year * 10000 + month * 100, calendar.monthrange(year, month)[1]
+    if day is None:
+        return Date(base + 1, base + days)
+    julian_leap_day = (month, day) == (2, 29) and year % 4 == 0
+    if not (1 <= day <= days or julian_leap_day):
+        raise ValueError(f"that month has no day {day}")
+    return Date(base + day, base + day)
+
+
+def _years(first: int, last: int) -> Date:
+    return Date(_date(first).first, _date(last).last)
+
+
+def _single(text: str, order: Order | None) -> Date | None:
+    if match := re.fullmatch(r"(\d{4})\.? ?\[(?:i\. ?e\.,? ?)?(\d{4})\??\]", text):
+        return _years(*sorted(map(int, match.groups())))
+    text = re.sub(r"[\[\]()]", "", text).strip(" .,")
+    if match := re.fullmatch(r"(?:c|ca|circa|about|approx|~)\.? ?(\d{3,4})\??|(\d{4})[?~]", text):
+        year = int(match[1] or match[2])
+        return _years(year - CIRCA_YEARS, year + CIRCA_YEARS)
+    if match := re.fullmatch(r"(?:the )?(\d{3})(?:0['’]?s|[-xu?]\??)", text):
+        return _years(int(match[1]) * 10, int(match[1]) * 10 + 9)
+    if match := re.fullmatch(r"(\d\d)(?:st|nd|rd|th) century", text):
+        return _years(int(match[1]) * 100 - 100, int(match[1]) * 100 - 1)
+    if match := re.fullmatch(r"(\d{4})([-/])(\d\d?)", text):
+        year, tail = int(match[1]), match[3]
+        later = int(match[1][: -len(tail)] + tail)
+        if later > year and (int(tail) > 12 or (match[2] == "/" and later == year + 1)):
+            return _years(year, later)
+    if match := (
+        re.fullmatch(r"(\d{3,4})(?:\.0)?", text)
+        or re.fullmatch(r"(\d{4})[-./](\d\d?)(?:[-./](\d\d?))?", text)
+        or re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text)
+    ):
+        # Catalogues write an unknown month or day as 00.
+        return _date(int(match[1]), *(int(part or 0) or None for part in match.groups()[1:]))
+    if match := re.fullmatch(r"(\d\d?)[-./](\d{4})", text):
+        return _date(int(match[2]), int(match[1]))
+    if match := _DAY_AND_MONTH.fullmatch(text):
+        a, b, year = map(int, match.groups())
+        order = order or order_shown(text)
+        if order is None and a != b and max(a, b) <= 12:
+            raise AmbiguousDate
+        return _date(year, a, b) if order == "mdy" else _date(year, b, a)
+    return _worded(text)
+
+
+def _worded(text: str) -> Date | None:
+    """A date whose month is a word, with its parts in any order."""
+    text = re.sub(r"(?<=\d)(?:st|nd|rd|th|d)\b", "", _FILLER.sub("", text))
+    parts = re.findall(r"[^\W\d]+|\d+", text)
+    months = [_MONTH[part] for part in parts if part in _MONTH]
+    years = [int(part) for part in parts if part.isdecimal() and len(part) in (3, 4)]
+    days = [int(part) for part in parts if part.isdecimal() and len(part) < 3]
+    if len(months) == len(years) == 1 and len(days) == len(parts) - 2 <= 1:
+        return _date(years[0], months[0], *days)
+    return None
+
+
+def _range(text: str, order: Order | None) -> Date | None:
+    if len(text) > 80:
+        return None
+    text = re.sub(r"^(?:between|from) ", "", text.strip("[]"))
+    for joint in re.finditer(r"/|-| to | and | or |\.\.", text):
+        left, right = text[: joint.start()].strip(), text[joint.end() :].strip()
+        if not (re.search(r"\d{4}", left) and re.search(r"\d{4}", right)):
+            continue
+        start, end = _single(left, order), _single(right, order)
+        if start and end:
+            if end.last < start.first:
+                raise ValueError("it ends before it starts")
+            return Date(start.first, end.last)
+    return None

@@ -1,0 +1,1 @@
+"""fokas: search that knows former names."""

@@ -1,0 +1,1 @@
+"""Collections, documents, runs and the steps that build them."""

@@ -1,0 +1,11 @@
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class IngestConfig(AppConfig):
+    name = "ingest"
+
+    def ready(self) -> None:
+        import_module("ingest.reading")
+        import_module("ingest.building")

@@ -1,0 +1,57 @@
+from argparse import ArgumentParser
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+
+from core.errors import Mistake
+from core.parameters import PRESETS
+from core.readers.fields import USUAL_NAMES
+from core.readers.record import Options
+from ingest import runs
+from ingest.commands import RunCommand
+from ingest.models import Collection
+
+
+class Command(RunCommand):
+    help = "Add files, folders and archives to a collection, and build it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        add = parser.add_argument
+        add("paths", nargs="+", type=Path, metavar="PATH")
+        add("--collection", required=True, metavar="SLUG", help="made if it does not exist")
+        add("--title", help="the collection's title")
+        add("--public", action="store_true", help="let anyone who reaches the site read it")
+        add("--preset", choices=list(PRESETS), help="`thesis` uses the published parameters")
+        add("--no-repair", action="store_true", help="leave OCR errors and broken words unrepaired")
+        add("--replace", action="store_true", help="let these records replace others of the same id")
+        add("--encoding", default="utf-8", help="of files that do not declare theirs")
+        add("--date-order", choices=["dmy", "mdy"], help="how to read a date like 03/04/1850")
+        for part in USUAL_NAMES:
+            add(f"--{part}-column", metavar="NAME", help=f"the column or field that holds the {part}")
+
+    def handle(self, *args: Any, **given: Any) -> None:
+        columns = {part: given[f"{part}_column"] for part in USUAL_NAMES if given[f"{part}_column"]}
+        options = Options.checked(given["encoding"], given["date_order"], columns)
+        for path in given["paths"]:
+            if not path.exists():
+                raise Mistake(f"There is no file or folder “{path}”.")
+        roots = [[str(path.resolve())] * 2 for path in given["paths"]]
+        run = runs.start(
+            self._collection(given), roots=roots, options=asdict(options), replace=given["replace"]
+        )
+        self.complete(run, given["workers"])
+
+    def _collection(self, given: dict[str, Any]) -> Collection:
+        slug = given["collection"]
+        try:
+            Collection._meta.get_field("slug").clean(slug, None)
+        except ValidationError:
+            raise Mistake(
+                f"“{slug}” cannot name a collection: use up to 50 letters, digits and hyphens."
+            ) from None
+        changes = {name: given[name] for name in ("title", "public", "preset") if given[name]}
+        changes |= {"repair": False} if given["no_repair"] else {}
+        return Collection.objects.update_or_create(slug=slug, defaults=changes)[0]

@@ -1,0 +1,69 @@
+"""Do a run on this machine's cores, without a broker.
+
+The processes are spawned, so this module must load before Django is set up.
+"""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from multiprocessing.process import BaseProcess
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ingest.models import Run
+
+# Each process is one of as many as there are cores; threads of its own would only contend.
+ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
+
+_MOST_DEATHS = 20
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def complete(run: "Run", workers: int, report: Callable[["Run"], None]) -> None:
+    """Work until the run has ended, after finishing any runs that stand before it."""
+    from core.errors import Unavailable
+
+    os.environ.update(ONE_THREAD)
+    context = multiprocessing.get_context("spawn")
+    processes: list[BaseProcess] = []
+    try:
+        while run.unfinished:
+            if sum(process.is_alive() for process in processes) < workers:
+                if len(processes) > workers + _MOST_DEATHS:
+                    raise Unavailable("The worker processes keep dying; their errors are above.")
+                processes.append(context.Process(target=_work, args=[run.collection_id]))
+                processes[-1].start()
+                continue
+            report(run)
+            time.sleep(0.15)
+            run.refresh_from_db()
+    finally:
+        for process in processes:
+            process.kill()
+            process.join()
+
+
+def _work(collection_id: int) -> None:
+    import django
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    django.setup()
+    from ingest import runs
+
+    while True:
+        ready = runs.ready_steps().filter(run__collection_id=collection_id)
+        if not any(map(runs.run_step, ready.values_list("pk", flat=True)[:8])):
+            time.sleep(0.03)
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

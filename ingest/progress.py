@@ -1,0 +1,81 @@
+"""How far a run has come, and what it did."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from ingest import stages
+from ingest.models import Problem, Run, Status
+
+_COUNTS = ("added", "replaced", "unchanged", "withdrawn", "restored")
+
+
+@dataclass(frozen=True)
+class StageProgress:
+    label: str
+    state: str
+    done: int
+    parts: int
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Progress:
+    stages: list[StageProgress]
+    share: float
+    seconds: float
+    words: int | None
+    counts: dict[str, int]
+    passed_over: dict[str, int]
+
+    @property
+    def seconds_left(self) -> float | None:
+        return self.seconds * (1 - self.share) / self.share if self.share > 0.05 else None
+
+    @property
+    def words_per_second(self) -> float | None:
+        return self.words * self.share / self.seconds if self.words and self.seconds else None
+
+    @property
+    def doing(self) -> str:
+        busy = [stage.label for stage in self.stages if stage.state == Status.RUNNING]
+        return ", ".join(busy) or "Waiting"
+
+    @property
+    def summary(self) -> str:
+        counts = [f"{count:,} {what}" for what, count in self.counts.items() if count]
+        return f"Documents: {', '.join(counts) or 'none added'}."
+
+
+def progress_of(run: Run) -> Progress:
+    steps = list(run.steps.defer("part"))
+    now, rows, done_weight = timezone.now(), [], 0.0
+    for stage in stages.ordered():
+        own = [step for step in steps if step.stage == stage.name]
+        states = Counter(step.status for step in own)
+        done = states[Status.DONE]
+        if stage.name in run.planned:
+            done_weight += stage.weight * (done / len(own) if own else 1)
+            if not own:
+                continue
+        ranked = (Status.FAILED, Status.CANCELLED, Status.RUNNING, Status.WAITING, Status.DONE)
+        state = next((status for status in ranked if states[status]), Status.WAITING)
+        timed = [s for s in own if s.finished or s.status == Status.RUNNING]
+        seconds = sum(((s.finished or now) - (s.started or now)).total_seconds() for s in timed)
+        rows.append(StageProgress(stage.label, state, done, len(own), seconds))
+    results = [step.result for step in steps]
+    counts = {what: sum(result.get(what, 0) for result in results) for what in _COUNTS}
+    return Progress(
+        stages=rows,
+        share=done_weight / sum(stage.weight for stage in stages.ordered()),
+        seconds=((run.finished or now) - (run.started or now)).total_seconds(),
+        words=next((result["words"] for result in results if "words" in result), None),
+        counts=counts | {"refused": problems_of(run).count()},
+        passed_over=next((r["passed_over"] for r in results if "passed_over" in r), {}),
+    )
+
+
+def problems_of(run: Run) -> QuerySet[Problem]:
+    return Problem.objects.filter(step__run=run)

@@ -1,0 +1,1 @@
+"""TeVo: a word's senses over time."""
