@@ -9,6 +9,7 @@ import orjson
 
 from core.corpus.corpus import Corpus
 from core.errors import Unavailable
+from core.names.forms import Forms
 from core.names.mentions import Mentions
 from core.names.types import Types
 from core.parameters import PRESETS, Parameters
@@ -18,6 +19,7 @@ from core.storage import write_whole
 from core.text.lexicon import Lexicon
 
 if TYPE_CHECKING:
+    from core.names.profiles import Profiles
     from core.senses.graphs import Graph
 
 # Raise this whenever a file in a build or a shard changes its meaning.
@@ -91,6 +93,16 @@ class Build:
     @cached_property
     def types(self) -> Types:
         return Types.load(self.folder / "types")
+
+    @cached_property
+    def forms(self) -> Forms:
+        return Forms.load(self.folder / "forms")
+
+    @cached_property
+    def profiles(self) -> "Profiles":
+        from core.names.profiles import Profiles
+
+        return Profiles.load(self.folder / "profiles")
 
 
 open_build = lru_cache(maxsize=16)(Build)

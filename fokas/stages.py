@@ -55,14 +55,18 @@ def recognise(job: Job, step: Step) -> None:
     write_whole(job.run.scratch / f"entities-{first}.json", orjson.dumps(labels))
 
 
-@stage("Typing names", after=("recognise",), weight=1)
-def types(job: Job, step: Step) -> None:
+@stage("Profiling names", after=("recognise",), weight=3)
+def profiles(job: Job, step: Step) -> None:
+    from core.names.forms import find_forms
+    from core.names.profiles import make_profiles
     from core.names.types import choose_samples, count_votes
 
     files = [job.run.scratch / f"entities-{part['first']}.json" for part in _name_parts(job)]
     labels = [label for file in files for label in orjson.loads(file.read_bytes())]
     found = job.build.mentions
-    count_votes(found, choose_samples(found), labels).save(job.folder / "types")
+    count_votes(job.build.corpus, found, choose_samples(found), labels).save(job.folder / "types")
+    find_forms(found, job.build.types).save(job.folder / "forms")
+    make_profiles(job.build).save(job.folder / "profiles")
 
 
 @receiver(housekeeping.went_live)

@@ -202,3 +202,14 @@ class Text(models.Model):
 
     def __str__(self) -> str:
         return self.printed[:40]
+
+
+class Allowance(models.Model):
+    """How much of a rate limit one caller has used, until a time."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    used = models.PositiveIntegerField(default=0)
+    until = models.BigIntegerField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key

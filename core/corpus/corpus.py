@@ -66,11 +66,15 @@ class Corpus:
     def document_at(self, positions: Array) -> Array:
         return np.searchsorted(self.starts, positions, "right") - 1
 
-    def stretches(self, size: int = BLOCK) -> Iterator[slice]:
-        """Cut the positions into runs of whole documents, of about ``size`` words."""
-        cuts = np.unique(self.starts[np.searchsorted(self.starts, range(0, len(self.words), size))])
-        edges = sorted({*cuts.tolist(), len(self.words)})
-        return map(slice, edges, edges[1:])
+    def stretches(self, size: int = BLOCK, documents: Array | None = None) -> Iterator[slice]:
+        """Cut the positions, or those of a mask of documents, into runs of about ``size`` words.
+
+        No document is cut.
+        """
+        for start, stop in self._runs(documents, bridge=0):
+            cuts = self.starts[np.searchsorted(self.starts, range(start, stop, size))]
+            edges = sorted({*cuts.tolist(), stop})
+            yield from map(slice, edges, edges[1:])
 
     def kinds(self, positions: Array | slice) -> Array:
         """The kind of the gap before each position."""
@@ -102,13 +106,13 @@ class Corpus:
         """How many of some sorted positions lie in each document."""
         return np.diff(np.searchsorted(positions, self.starts))
 
-    def _runs(self, documents: Array | None) -> Iterator[tuple[int, int]]:
+    def _runs(self, documents: Array | None, bridge: int = 8192) -> Iterator[tuple[int, int]]:
         """Ranges that cover the documents. A short hole is cheaper to read than to skip."""
         if documents is None:
             return iter([(0, len(self.words))])
         chosen = np.flatnonzero(documents)
         starts, stops = self.starts[chosen], self.starts[chosen + 1]
-        apart = starts[1:] - stops[:-1] > 8192
+        apart = starts[1:] - stops[:-1] > bridge
         firsts = np.concatenate([starts[:1], starts[1:][apart]])
         lasts = np.concatenate([stops[:-1][apart], stops[-1:]])
         return zip(firsts.tolist(), lasts.tolist(), strict=True)

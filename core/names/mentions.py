@@ -20,6 +20,14 @@ LONGEST_CHUNK = 7
 PARTICLES = "d de del della der di du da do dos des la le l van von ter al el bin ibn ben y es"
 # Each joining word, and how much of the rarer side's use a compound must make up.
 JOINTS = {"of": 0.02, "on": 0.05, "for": 0.05, "upon": 0.05, "s": 0.3, "and": 0.4, "in": 0.4}
+HONORIFICS = set("mr mrs miss ms messrs mme madame dr sir dame hon rev prof professor".split())
+TITLES = HONORIFICS | set(
+    """president vice prime minister foreign premier chancellor senator sen congressman governor gov
+    mayor secretary ambassador chairman judge justice king queen prince princess emperor empress
+    sultan sheikh lord lady duke earl count baron pope cardinal archbishop bishop father general gen
+    marshal admiral colonel col major captain capt lieutenant lieut commodore commander chief acting
+    elect ex former excellency majesty highness royal holiness eminence his her""".split()
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +53,10 @@ class Mentions(Table):
 
     def of(self, name: int) -> Array:
         return self.by_name[self.name_starts[name] : self.name_starts[name + 1]]
+
+    def spans(self, rows: Array) -> Array:
+        starts = self.position[rows]
+        return np.column_stack([starts, starts + self.width[self.name[rows]]])
 
     def between(self, starts: Array, stops: Array) -> tuple[Array, Array]:
         """The mentions that start in each range of positions, and the range that each is in."""

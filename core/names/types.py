@@ -7,7 +7,7 @@ import numpy as np
 
 from core.arrays import Array, ranges
 from core.corpus.corpus import Corpus
-from core.names.mentions import Mentions
+from core.names.mentions import TITLES, Mentions
 from core.storage import Table
 from core.text import tagger
 
@@ -38,13 +38,20 @@ def choose_samples(mentions: Mentions) -> Array:
 
 
 def label_samples(corpus: Corpus, mentions: Mentions, samples: Array, pipeline: str) -> list[str]:
-    starts = mentions.position[samples]
-    stops = starts + mentions.width[mentions.name[samples]]
-    return tagger.entity_types(pipeline, tagger.windows(corpus, starts, stops, 2, 2))
+    starts, stops = mentions.spans(samples).T
+    return tagger.entity_types(pipeline, tagger.windows(corpus, starts, stops, 3, 2))
 
 
-def count_votes(mentions: Mentions, samples: Array, labels: Sequence[str]) -> Types:
-    votes = np.zeros((len(mentions.keys), len(KINDS)), np.uint8)
+def count_votes(corpus: Corpus, mentions: Mentions, samples: Array, labels: Sequence[str]) -> Types:
+    """spaCy takes many an unfamiliar place for a person; but nobody lives *in* a person."""
+    size, vocabulary = len(mentions.keys), corpus.vocabulary
+    votes = np.zeros((size, len(KINDS)), np.uint8)
     kinds = np.array([_KIND_OF_LABEL.get(label, len(KINDS) - 1) for label in labels], np.int64)
     np.add.at(votes, (mentions.name[samples], kinds), 1)
+    before = corpus.keys_at(mentions.position - 1)
+    placed = np.bincount(mentions.name, np.isin(before, vocabulary.known(["in", "the"])), size)
+    place = placed >= np.maximum(3, 0.03 * mentions.count(np.arange(size)))
+    place &= np.array([key.partition(" ")[0] not in TITLES for key in mentions.keys.tolist()], bool)
+    votes[place, 1] += votes[place, 0]
+    votes[place, 0] = 0
     return Types(votes)

@@ -129,6 +129,8 @@ def learn(corpus: Corpus, positions: Array, tags: Sequence[Sequence[str]]) -> Le
     common = counts[::2] >= counts[1::2]
     lemmas[1::2][common] = lemmas[::2][common]
     word_class = classes[types]
+    split_by_spacy = vocabulary.read_as(vocabulary.known(["cannot"]))
+    word_class[split_by_spacy] = Word.FUNCTION
     word_class[_not_words(vocabulary) & (word_class != Word.FUNCTION)] = Word.OTHER
     word_class[(vocabulary.length == 1) & (word_class != Word.FUNCTION)] = Word.OTHER
     return Lexicon(word_class, lemmas[types])

@@ -1,0 +1,149 @@
+"""When each name is used, and in what company: the tables that candidates are drawn from."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import sparse
+
+from core.arrays import Array, firsts, scramble
+from core.corpus.corpus import Corpus
+from core.storage import Table
+from core.text.lexicon import Word
+from core.text.tokens import Gap
+
+if TYPE_CHECKING:
+    from core.build import Build
+
+MOST_NAMES = 40_000
+MOST_MENTIONS = 100
+VIEWS = ("words", "names", "slots")
+
+
+@dataclass(frozen=True, eq=False)
+class Profiles(Table):
+    """Row r is of ``name[r]``. Its three views stand one below the other in one sparse matrix."""
+
+    name: Array
+    months: Array  # where each step of time begins; only steps with documents are counted
+    exposure: Array  # the millions of words before each step
+    evidence: Array  # each name's evidence before each step
+    starts: Array
+    columns: Array
+    values: Array
+
+    @cached_property
+    def views(self) -> sparse.csr_array:
+        shape = (len(self.starts) - 1, int(self.columns.max(initial=0)) + 1)
+        return sparse.csr_array((self.values, self.columns, self.starts), shape)
+
+    def likeness(self, views: list[sparse.csr_array]) -> Array:
+        """The cosine of one subject with every name, in each view."""
+        size, found = len(self.name), []
+        for index, view in enumerate(views):
+            vector = np.zeros(max(self.views.shape[1], view.shape[1]), np.float32)
+            vector[view.indices] = view.data
+            found.append((self.views @ vector[: self.views.shape[1]])[index * size : (index + 1) * size])
+        return np.array(found)
+
+
+def steps_of(corpus: Corpus) -> Array:
+    """Years; or months, in a collection of few years whose dates allow it."""
+    catalogue = corpus.catalogue
+    months = catalogue.month[catalogue.month > 0]
+    short = catalogue.dated_by_month and np.ptp(months) < 12 * 12
+    return np.unique(months if short else months // 12 * 12)
+
+
+def step_at(corpus: Corpus, months: Array, positions: Array) -> Array:
+    """The step of time of each position; -1 if it is undated."""
+    return (np.searchsorted(months, corpus.catalogue.month, "right") - 1)[corpus.document_at(positions)]
+
+
+def evidence_of(corpus: Corpus, months: Array, starts: Array, owner: Array, size: int) -> Array:
+    """Running sums of each owner's evidence. A document gives 1, and a little more for repeats.
+
+    The mentions come by owner, and in order within each.
+    """
+    opens = np.flatnonzero(firsts(corpus.document_at(starts)) | firsts(owner))
+    weight = 1 + np.log(np.diff(opens, append=len(starts)))
+    step, width = step_at(corpus, months, starts[opens]) + 1, len(months) + 1
+    sums = np.bincount(owner[opens] * width + step, weight * (step > 0), size * width)
+    return np.cumsum(sums.reshape(size, width), axis=1, dtype=np.float32)
+
+
+def describe(build: "Build", spans: Array, owner: Array, size: int) -> list[sparse.csr_array]:
+    """Each owner's company: the words near it, the names near it, and the slots it stands in."""
+    corpus, mentions, lexicon = build.corpus, build.mentions, build.lexicon
+    vocabulary, total = corpus.vocabulary, max(corpus.size, 1)
+    around = corpus.around(spans[:, 0], spans[:, 1], 8)
+    row, column = np.nonzero(lexicon.word_class[around] > Word.FUNCTION)
+    lemma = lexicon.lemma[around[row, column]]
+    lemma_counts = np.bincount(lexicon.lemma, vocabulary.count)
+    words = _weighted(owner[row], lemma, lemma_counts / total, size)
+
+    near, span = mentions.between(spans[:, 0] - 40, spans[:, 1] + 40)
+    other = (mentions.position[near] < spans[span, 0]) | (mentions.position[near] >= spans[span, 1])
+    name_shares = np.diff(mentions.name_starts) / max(len(mentions.name), 1)
+    names = _weighted(owner[span[other]], mentions.name[near[other]], name_shares, size)
+
+    # The two words before and the one after, or the punctuation that comes first.
+    beside = vocabulary.key[around[:, [6, 7, 8]]].astype(np.int64) + 16
+    for place, kinds in ((1, corpus.kinds(spans[:, 0])), (2, corpus.kinds(spans[:, 1]))):
+        beside[:, place] = np.where(kinds < Gap.SPACE, kinds, beside[:, place])
+    beside[:, 0] = scramble(beside[:, 0] << 24 ^ beside[:, 1]) % np.uint64(1 << 18)
+    slots = _matrix(np.repeat(owner, 3), (beside * 3 + np.arange(3)).ravel(), size, 3 * max(len(vocabulary.keys) + 16, 1 << 18))
+    slots.data = np.sqrt(slots.data)
+    return [words, names, unit_rows(slots)]
+
+
+def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
+    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+    lengths = np.sqrt(np.bincount(rows, matrix.data**2, matrix.shape[0]))
+    matrix.data = (matrix.data / np.maximum(lengths, 1e-9)[rows]).astype(np.float32)
+    return matrix
+
+
+def thinned(spans: Array, owner: Array, most: int = MOST_MENTIONS) -> tuple[Array, Array]:
+    """About ``most`` of each owner's spans."""
+    keep = scramble(spans[:, 0]) / 2.0**64 < most / np.bincount(owner)[owner]
+    return spans[keep], owner[keep]
+
+
+def make_profiles(build: "Build") -> Profiles:
+    corpus, mentions, forms = build.corpus, build.mentions, build.forms
+    documents = np.bincount(forms.pool, mentions.documents, len(forms.pool))
+    commonest = np.argsort(-documents, kind="stable")[:MOST_NAMES]
+    names = np.sort(commonest[documents[commonest] >= (2 if corpus.size > 200_000 else 1)])
+    spans, owner = forms.spans(mentions, names)
+    months = steps_of(corpus)
+    words = np.bincount(step_at(corpus, months, corpus.starts[:-1]) + 1, corpus.sizes, len(months) + 1)
+    words[0] = 0
+    views = describe(build, *thinned(spans, owner), len(names))
+    for view in views:
+        view.resize(len(names), max(other.shape[1] for other in views))
+    matrix = sparse.vstack(views, format="csr")
+    return Profiles(
+        name=names,
+        months=months,
+        exposure=np.cumsum(words) / 1e6,
+        evidence=evidence_of(corpus, months, spans[:, 0], owner, len(names)),
+        starts=matrix.indptr.astype(np.int32),
+        columns=matrix.indices.astype(np.int32),
+        values=matrix.data,
+    )
+
+
+def _matrix(rows: Array, columns: Array, height: int, width: int) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), (height, width))
+
+
+def _weighted(rows: Array, columns: Array, shares: Array, size: int) -> sparse.csr_array:
+    """Counts, weighted by how much likelier than overall each is."""
+    matrix = _matrix(rows, columns, size, len(shares))
+    totals = np.repeat(matrix.sum(axis=1), np.diff(matrix.indptr))
+    lift = matrix.data / (totals * shares[matrix.indices] + 0.02)
+    matrix.data = np.log1p(matrix.data) * np.maximum(np.log(lift), 0)
+    matrix.eliminate_zeros()
+    return unit_rows(matrix)

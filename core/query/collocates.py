@@ -1,0 +1,75 @@
+"""The words that stand near some hits more often than chance would have them."""
+
+from typing import Any
+
+import numpy as np
+from scipy.special import xlogy
+
+from core.arrays import Array, ranges
+from core.build import Build
+from core.query.spans import Spans
+from core.text.lexicon import Word
+
+REACH = 5
+
+
+def log_likelihood(near: Array, near_total: float, everywhere: Array, total: float) -> Array:
+    """Dunning's G² for each word; negative where the word is rarer nearby."""
+    cells = np.array(
+        [near, near_total - near, everywhere - near, total - near_total - everywhere + near], float
+    )
+    rows = np.array([near_total, near_total, total - near_total, total - near_total])[:, None]
+    columns = np.array([everywhere, total - everywhere] * 2, float)
+    expected = np.maximum(rows * columns / max(total, 1), 1e-12)
+    return 2 * xlogy(cells, cells / expected).sum(axis=0) * np.sign(cells[0] - expected[0])
+
+
+def tally(build: Build, hits: Spans, documents: Array) -> tuple[Array, Array]:
+    """How often each entry stands near a hit, and how often at all, in some documents.
+
+    A word that is near two hits counts once, and the hits themselves do not count.
+    """
+    corpus = build.corpus
+    near, everywhere = np.zeros((2, len(corpus.vocabulary)), np.int64)
+    for stretch in corpus.stretches(documents=documents):
+        here = hits.only(slice(*np.searchsorted(hits.start, [stretch.start, stretch.stop])))
+        owner = corpus.document_at(here.start)
+        windows = (
+            np.maximum(here.start - REACH, corpus.starts[owner]),
+            np.minimum(here.stop + REACH, corpus.starts[owner + 1]),
+        )
+        words = corpus.words[stretch]
+        close = _covered(*windows, stretch) & ~_covered(here.start, here.stop, stretch)
+        np.add.at(near, words[close], 1)
+        np.add.at(everywhere, words, 1)
+    near[0] = everywhere[0] = 0
+    return near, everywhere
+
+
+def strongest(tallies: list[tuple[Build, Array, Array]], most: int) -> list[dict[str, Any]]:
+    """The content words that stand near a hit twice or more, by log-likelihood."""
+    words: set[str] = set()
+    for build, near, _ in tallies:
+        content = np.flatnonzero((near > 0) & (build.lexicon.word_class > Word.FUNCTION))
+        words.update(build.corpus.vocabulary.keys.take(build.corpus.vocabulary.key[content]))
+    place = {word: index for index, word in enumerate(sorted(words))}
+    sums = np.zeros((2, len(place) + 1))
+    for build, *counts in tallies:
+        vocabulary = build.corpus.vocabulary
+        seen = np.flatnonzero(counts[1])
+        index = [place.get(key, len(place)) for key in vocabulary.keys.take(vocabulary.key[seen])]
+        sums += [np.bincount(np.array(index, int), c[seen], len(place) + 1) for c in counts]
+    scores = log_likelihood(sums[0, :-1], sums[0].sum(), sums[1, :-1], sums[1].sum())
+    scores[sums[0, :-1] < 2] = 0
+    ordered = list(place)
+    return [
+        {"word": ordered[i], "count": int(sums[0, i]), "score": round(float(scores[i]), 1)}
+        for i in np.argsort(-scores, kind="stable")[:most]
+        if scores[i] > 0
+    ]
+
+
+def _covered(starts: Array, stops: Array, stretch: slice) -> Array:
+    covered = np.zeros(stretch.stop - stretch.start, bool)
+    covered[ranges(starts, stops) - stretch.start] = True
+    return covered

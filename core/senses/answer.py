@@ -1,0 +1,224 @@
+"""A term's senses as JSON, by either method."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Array, distinct, joined
+from core.build import Build
+from core.corpus.passages import passage
+from core.corpus.periods import Periods
+from core.corpus.scope import Scope
+from core.query.timeline import frequency
+from core.senses import change
+from core.senses.catalogue import list_periods
+from core.senses.model import Path, Senses, Unit
+from core.senses.summary import summarise
+from core.senses.term import Term
+
+Json = dict[str, Any]
+
+USAGE_PERIODS = 18
+LEAST_FOR_A_SHARE = 5
+
+
+@dataclass(eq=False)
+class Inquiry:
+    """A term, the part of a collection to look in, and how. ``width`` is in months."""
+
+    build: Build
+    q: str
+    method: str = "usage"
+    start: str = ""
+    end: str = ""
+    filters: tuple[str, ...] | list[str] = ()
+    width: int | None = None
+    similarity: str | None = None
+    degree: int | None = None
+    encoder: str = ""
+
+    def __post_init__(self) -> None:
+        corpus, catalogue = self.build.corpus, self.build.corpus.catalogue
+        self.term = Term(self.build, self.q)
+        scope = Scope.parse(self.start, self.end, self.filters)
+        scope.check(catalogue)
+        self.documents = scope.documents(catalogue) & (catalogue.month > 0)
+        chosen = {"similarity": self.similarity, "degree": self.degree}
+        self.parameters = replace(self.build.parameters, **{k: v for k, v in chosen.items() if v is not None})  # type: ignore[arg-type]
+        self.periods: Periods | None = None
+        if self.method == "lists":
+            self.periods = list_periods(corpus, self.documents, self.parameters, self.width)
+        elif self.documents.any():
+            months = catalogue.month[self.documents]
+            self.periods = Periods.covering(months, catalogue.dated_by_month, self.width, USAGE_PERIODS)
+        if self.periods and self.width:
+            self.periods.checked()
+
+    def senses(self) -> Senses:
+        if self.periods is None:
+            return Senses(np.empty((0, 2), np.int64), None, [])
+        if self.method == "lists":
+            from core.senses import by_lists
+
+            return by_lists.senses(self.term, self.documents, self.periods, self.parameters)
+        from core.senses import by_usage
+
+        return by_usage.senses(self.term, self.documents, self.periods, self.encoder)
+
+
+def senses_of(build: Build, **asked: Any) -> Json:
+    """The answer. Under ``uses`` it has the span of each use that was clustered, by cluster."""
+    inquiry = Inquiry(build, **asked)
+    return Report(inquiry, inquiry.senses()).json()
+
+
+class Report:
+    def __init__(self, inquiry: Inquiry, senses: Senses) -> None:
+        self.inquiry, self.senses, self.corpus = inquiry, senses, inquiry.build.corpus
+        self.document = self.corpus.document_at(senses.spans[:, 0])
+        self.month = self.corpus.catalogue.month[self.document]
+        periods = inquiry.periods
+        self.periods = [periods.describe(index) for index in range(len(periods))] if periods else []
+        self.period = periods.index(self.month) if periods else self.month
+        self.placed = distinct(joined([path.uses for path in senses.paths]))
+        self.uses: dict[str, Any] = {}
+
+    def json(self) -> Json:
+        inquiry, corpus = self.inquiry, self.corpus
+        found = inquiry.term.spans(inquiry.documents)
+        if inquiry.periods:
+            period = inquiry.periods.index(corpus.catalogue.month[inquiry.documents])
+            per_document = corpus.count_by_document(found.start)[inquiry.documents]
+            for name, weights in (("occurrences", per_document), ("words", corpus.sizes[inquiry.documents])):
+                for row, total in zip(self.periods, np.bincount(period, weights, len(self.periods)), strict=True):
+                    row[name] = int(total)
+            for row, uses in zip(self.periods, self._by_period(self.placed), strict=True):
+                row |= {"uses": int(uses), "gap": row["words"] == 0}
+        paths = sorted(
+            ((path, self._first_use(path)) for path in self.senses.paths),
+            key=lambda pair: (-len(pair[0].uses), pair[1]),
+        )
+        _, examples, counts = np.unique(
+            corpus.keys_at(found.start).astype(np.int64) << 32 | corpus.keys_at(found.stop - 1),
+            return_index=True,
+            return_counts=True,
+        )
+        forms = found.only(examples[np.argsort(-counts, kind="stable")[:8]]).pairs().tolist()
+        answer = {
+            "term": " ".join(inquiry.q.split()),
+            "method": inquiry.method,
+            "forms": [corpus.phrase(*span).lower() for span in forms],
+            "occurrences": len(found.start),
+            "periods": self.periods if len(found.start) else [],
+            "change": self._change(),
+            "paths": [self._path(f"p{n}", *pair) for n, pair in enumerate(paths, 1)],
+            "frequency": frequency(corpus, found.start, inquiry.documents),
+            "uses": self.uses,
+        }
+        return answer | {"summary": summarise(answer, dated=bool(self.periods))}
+
+    def _by_period(self, uses: Array) -> Array:
+        return np.bincount(self.period[uses], minlength=len(self.periods))
+
+    def _first_use(self, path: Path) -> tuple[int, int]:
+        start, stop = path.first_use or self.senses.spans[path.uses[0] if len(path.uses) else 0].tolist()
+        return start, stop
+
+    def _change(self) -> Json:
+        """For ``usage`` the test is of the paths' shares, so noise that moves no sense is no change."""
+        senses = self.senses
+        split = change.best_split(senses.vectors, self.month) if senses.paths else None
+        if split is None:
+            return {"score": 0.0, "changed": False, "year": None, "p": 1.0}
+        if self.inquiry.method == "usage":
+            features = np.zeros((len(self.month), len(senses.paths)))
+            for column, path in enumerate(senses.paths):
+                features[path.uses, column] = 1
+        else:
+            # List clusters are made period by period, so their shares would differ by design.
+            commonest = np.argsort(-senses.vectors.sum(axis=0), kind="stable")[:20]
+            features = senses.vectors[:, commonest].toarray()
+        p = change.p_value(features, self.document, self.month)
+        return {"score": split.score, "changed": p <= change.LEVEL, "year": split.month // 12, "p": round(p, 4)}
+
+    def _path(self, id: str, path: Path, first_use: tuple[int, int]) -> Json:
+        uses, first = path.uses, passage(self.corpus, first_use)
+        ids = {unit: f"{id}u{number}" for number, unit in enumerate(path.units, 1)}
+        typical = path.typical if path.typical is not None else uses[np.argsort(np.arange(len(uses)) % 3, kind="stable")][:: max(len(uses) // 9, 1)]
+        typical = typical[np.sort(np.unique(self.document[typical], return_index=True)[1])[:3]]
+        return {
+            "id": id,
+            "label": path.label or self.inquiry.q,
+            "terms": path.terms,
+            "uses": len(uses),
+            "first_year": int(self.corpus.catalogue.year[self.corpus.document_at(np.array(first_use[0]))]),
+            "first_passage": first,
+            **self._shares(uses),
+            "passages": [passage(self.corpus, tuple(span)) for span in self.senses.spans[typical].tolist()],
+            "sources": self._sources(uses),
+            "units": [self._unit(ids[unit], unit) for unit in path.units],
+            "links": [
+                {
+                    "from": ids[link.earlier],
+                    "to": ids[link.later],
+                    "kind": link.kind,
+                    "relation": link.relation,
+                    "similarity": round(link.similarity, 3),
+                    "polysemous": link.polysemous,
+                    "parent": link.parent,
+                }
+                for link in path.links
+            ],
+        }
+
+    def _shares(self, uses: Array) -> Json:
+        """Each period's share, and its 95% Wilson interval with one observation to a document."""
+        total = self._by_period(self.placed)
+        share = self._by_period(uses) / np.maximum(total, 1)
+        one_each = self.placed[np.unique(self.document[self.placed], return_index=True)[1]]
+        n = np.maximum(self._by_period(one_each), 1)
+        centre, spread = share + 1.92 / n, 1.96 * np.sqrt(share * (1 - share) / n + 0.96 / n**2)
+        low, high = ((centre + sign * spread) / (1 + 3.84 / n) for sign in (-1, 1))
+
+        def shown(values: Array) -> list[float | None]:
+            pairs = zip(values.clip(0, 1).round(4).tolist(), total >= LEAST_FOR_A_SHARE, strict=True)
+            return [value if enough else None for value, enough in pairs]
+
+        return {"shares": shown(share), "low": shown(low), "high": shown(high)}
+
+    def _sources(self, uses: Array) -> list[Json]:
+        """The metadata values that most of a path's uses come from, for up to three fields."""
+        catalogue = self.corpus.catalogue
+        weights = np.bincount(self.document[uses], minlength=len(catalogue))
+        fields = [name for name, values in catalogue.fields.items() if 1 < len(values) <= max(len(catalogue) / 2, 20)]
+        tallies = [(name, catalogue.tally(name, weights, 4)) for name in fields]
+        # A field of numbers, such as a volume or a session, only tells the date again.
+        tallies.sort(key=lambda pair: all(value.isdigit() for value, _ in pair[1]))
+        return [
+            {"field": name, "values": [{"value": value, "uses": int(count)} for value, count in tally]}
+            for name, tally in tallies[:3]
+            if tally
+        ]
+
+    def _unit(self, id: str, unit: Unit) -> Json:
+        clusters = []
+        for number, cluster in enumerate(unit.clusters):
+            own = f"{id}c{number + 1}"
+            self.uses[own] = self.senses.spans[cluster.uses].tolist()
+            skipped = cluster.period - unit.clusters[number - 1].period - 1 if number else 0
+            clusters.append(
+                {
+                    "id": own,
+                    **{key: self.periods[cluster.period][key] for key in ("start", "end")},
+                    "period": cluster.period,
+                    "terms": list(cluster.terms),
+                    "uses": len(cluster.uses),
+                    "scope": cluster.scope,
+                    "relation": cluster.relation,
+                    "change": cluster.change,
+                    "gap_before": skipped,
+                }
+            )
+        label = ", ".join(unit.terms[:3]) or self.inquiry.q
+        return {"id": id, "label": label, "terms": unit.terms, "uses": len(unit.uses), "clusters": clusters}

@@ -1,0 +1,61 @@
+"""Whether and when a term's use changed."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from core.arrays import Array, firsts
+
+SHUFFLES = 999
+LEVEL = 0.01
+MOST_DOCUMENTS = 1500
+
+
+class Split(NamedTuple):
+    month: int  # the first month after it
+    score: float
+
+
+def best_split(vectors: Any, months: Array) -> Split | None:
+    """The date that best parts the uses, and the cosine distance between their means across it.
+
+    Best means most variance explained, so that a few odd uses at either end do not win.
+    """
+    steps, step = np.unique(months, return_inverse=True)
+    if len(steps) < 2:
+        return None
+    sums = sparse.csr_array((np.ones(len(step)), (step, np.arange(len(step))))) @ vectors
+    sums = np.cumsum(sums.toarray() if sparse.issparse(sums) else sums, axis=0)
+    best = int(_explained(sums, np.cumsum(np.bincount(step)))[:-1].argmax())
+    before, after = sums[best], sums[-1] - sums[best]
+    cosine = before @ after / max(np.linalg.norm(before) * np.linalg.norm(after), 1e-9)
+    return Split(int(steps[best + 1]), round(max(1 - float(cosine), 0), 4))
+
+
+def p_value(features: Array, documents: Array, months: Array) -> float:
+    """How often shuffling the documents' dates gives as good a split. A document is one voice."""
+    opens = np.flatnonzero(firsts(documents))
+    means = np.add.reduceat(features.astype(np.float32), opens) / np.diff(opens, append=len(documents))[:, None]
+    order = np.argsort(months[opens], kind="stable")[:: len(opens) // MOST_DOCUMENTS + 1]
+    means, ends = means[order].astype(np.float32), np.flatnonzero(firsts(months[opens][order][::-1])[::-1])
+    if len(ends) < 2 or not means.std(axis=0).any():
+        return 1.0
+
+    def statistic(rows: Array) -> float:
+        return float(_explained(np.cumsum(rows, axis=0)[ends], ends + 1).max())
+
+    observed, random = statistic(means) * (1 - 1e-5), np.random.default_rng(0)
+    as_good = 0
+    for done in range(1, SHUFFLES + 1):
+        as_good += statistic(means[random.permutation(len(means))]) >= observed
+        if as_good >= 20:
+            break
+    return (as_good + 1) / (done + 1)
+
+
+def _explained(sums: Array, counts: Array) -> Array:
+    """The variance between the two sides of each split, from running sums and counts."""
+    total, share = counts[-1], counts / counts[-1]
+    excess = ((sums - share[:, None] * sums[-1]) ** 2).sum(axis=1)
+    return excess / np.maximum(total * share * (1 - share), 0.5)

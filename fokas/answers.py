@@ -1,0 +1,134 @@
+"""What a search answers, as JSON. Pages, the API and the command all call these."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from core.arrays import Array, mask_of
+from core.corpus.passages import concordance_line
+from core.corpus.periods import Periods
+from core.corpus.scope import check_field
+from core.query import collocates
+from core.query.timeline import Timeline
+from fokas.search import Search
+
+Json = dict[str, Any]
+
+MOST_STACKS = 7
+_SORT_DEPTH = 4
+
+
+def page_of(search: Search, sort: str, first: int, size: int) -> Json:
+    return {
+        "query": search.query.text,
+        "read_as": search.reading,
+        "count": search.count,
+        "occurrences": search.occurrences,
+        "added": search.gains(),
+        "results": list(search.results(search.ordered(sort)[first : first + size])),
+    }
+
+
+def chart(search: Search, interval: str, by: str = "", compare: Sequence[str] = ()) -> Json:
+    """The timeline; its ``stacks``, by name or by a field; and other queries in the same scope."""
+    timeline = Timeline([(part.corpus, part.scope) for part in search.parts], interval)
+
+    def totals(search: Search) -> tuple[list[Array], list[Array]]:
+        return [p.hits.documents for p in search.parts], [p.hits.counts() for p in search.parts]
+
+    archives = [part.archive for part in search.parts]
+    others = {t: Search(archives, replace(search.query, text=t, also=(), not_in=())) for t in compare}
+    stacks = _by_field(search, by) if by else _by_name(search)
+    return {
+        "interval": interval,
+        "timeline": timeline.rows(*totals(search)),
+        "gaps": timeline.gaps(),
+        **timeline.apart(*totals(search)),
+        "stacks": [{"name": name, "timeline": timeline.rows(*counts)} for name, *counts in stacks],
+        "compared": [{"name": t, "timeline": timeline.rows(*totals(s))} for t, s in others.items()],
+    }
+
+
+def concordance(search: Search, sort: str, first: int = 0, size: int | None = None) -> Iterator[Json]:
+    """A line for each occurrence: by date, or by the words to its left or right, nearest first."""
+    part = np.concatenate([np.full(len(p.hits.occurrences.start), n) for n, p in enumerate(search.parts)])
+    spans = np.concatenate([p.hits.occurrences.pairs() for p in search.parts])
+    if sort in ("left", "right"):
+        order = np.lexsort(_neighbours(search, sort).T[::-1])
+    else:
+        days = [np.repeat(p.corpus.catalogue.first_day, p.hits.counts()) for p in search.parts]
+        day = np.concatenate(days)
+        order = np.lexsort([-day] if sort == "-date" else [day, day == 0])
+    for row in order[first : size and first + size]:
+        own = search.parts[part[row]]
+        line = concordance_line(own.corpus, int(spans[row, 0]), int(spans[row, 1]))
+        yield line | {"collection": own.archive.collection.slug}
+
+
+def collocates_by_period(search: Search, width: int | None, most: int = 12) -> list[Json]:
+    catalogues = [part.corpus.catalogue for part in search.parts]
+    months = np.concatenate([c.month[p.hits.documents] for c, p in zip(catalogues, search.parts, strict=True)])
+    if not months.any():
+        return []
+    by_month = all(catalogue.dated_by_month for catalogue in catalogues)
+    periods = Periods.covering(months[months > 0], by_month, width, 10).checked()
+    rows = []
+    for period in np.unique(periods.index(months[months > 0])).tolist():
+        tallies, occurrences = [], 0
+        for catalogue, part in zip(catalogues, search.parts, strict=True):
+            documents = part.scope & (periods.index(catalogue.month) == period)
+            occurrences += int(part.hits.counts()[documents].sum())
+            build = part.archive.build
+            tallies.append((build, *collocates.tally(build, part.hits.occurrences, documents)))
+        words = collocates.strongest(tallies, most)
+        rows.append(periods.describe(period) | {"occurrences": occurrences, "collocates": words})
+    return rows
+
+
+def _by_name(search: Search) -> Iterator[tuple[str, list[Array], list[Array]]]:
+    """A document goes to the query if that alone finds it, and else to the first name that it has."""
+    left = [part.added.copy() for part in search.parts]
+    names = search.query.names
+    for label, name in enumerate([search.query.text, *names]):
+        counts = [part.hits.counts(label) for part in search.parts]
+        if label == 0:
+            documents = [part.hits.documents & ~part.added for part in search.parts]
+        else:
+            documents = [rest & ((c > 0) | (label == len(names))) for rest, c in zip(left, counts, strict=True)]
+            left = [rest & ~taken for rest, taken in zip(left, documents, strict=True)]
+        yield name, documents, counts
+
+
+def _by_field(search: Search, field: str) -> Iterator[tuple[str, list[Array], list[Array]]]:
+    """The commonest values and the rest. A document with several values goes to the commonest."""
+    check_field(field, *(part.corpus.catalogue for part in search.parts))
+    values = [row["value"] for facet in search.facets(MOST_STACKS, field) for row in facet["values"]]
+    left = [part.hits.documents for part in search.parts]
+    for value in [*values, None]:
+        documents = [
+            rest if value is None else rest & mask_of(p.corpus.catalogue.having(field, value), len(rest))
+            for p, rest in zip(search.parts, left, strict=True)
+        ]
+        left = [rest & ~taken for rest, taken in zip(left, documents, strict=True)]
+        if any(taken.any() for taken in documents):
+            counts = [p.hits.counts() * taken for p, taken in zip(search.parts, documents, strict=True)]
+            yield "all others" if value is None else value, documents, counts
+
+
+def _neighbours(search: Search, side: str) -> Array:
+    """The keys beside each occurrence, as numbers that sort alphabetically across collections."""
+    columns = slice(_SORT_DEPTH - 1, None, -1) if side == "left" else slice(_SORT_DEPTH, None)
+    tables = []
+    for part in search.parts:
+        spans, vocabulary = part.hits.occurrences, part.corpus.vocabulary
+        tables.append(vocabulary.key[part.corpus.around(spans.start, spans.stop, _SORT_DEPTH)[:, columns]])
+    if len(tables) == 1:
+        return tables[0]
+    used = [np.unique(table, return_inverse=True) for table in tables]
+    spelled = [p.corpus.vocabulary.keys.take(keys) for p, (keys, _) in zip(search.parts, used, strict=True)]
+    rank = {word: n for n, word in enumerate(sorted({word for words in spelled for word in words}))}
+    return np.concatenate(
+        [np.array([rank[w] for w in words], int)[inverse] for words, (_, inverse) in zip(spelled, used, strict=True)]
+    )

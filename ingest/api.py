@@ -1,0 +1,67 @@
+"""What every API route shares: parameters, access, paging, throttling and errors."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import orjson
+from django.http import Http404, HttpRequest
+from rest_framework import exceptions, serializers
+from rest_framework.negotiation import BaseContentNegotiation
+from rest_framework.renderers import JSONRenderer
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView, exception_handler
+
+from ingest import failures
+from ingest.access import Archive, archive_for
+
+Json = dict[str, Any]
+
+
+class JsonRenderer(JSONRenderer):
+    def render(self, data: Any, *args: Any, **kwargs: Any) -> bytes:
+        return b"" if data is None else orjson.dumps(data, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+class FirstRenderer(BaseContentNegotiation):
+    """A route has one format, whatever the caller says it accepts."""
+
+    def select_parser(self, request: Request, parsers: Any) -> Any:
+        return parsers[0]
+
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+def explain(error: Exception, context: Any) -> Response | None:
+    if failure := failures.describe(error):
+        return Response(failure.body, failure.status, headers=failure.headers)
+    if isinstance(error, Http404):
+        error = exceptions.NotFound(str(error))
+    return exception_handler(error, context)
+
+
+class Failure(serializers.Serializer[Any]):
+    detail = serializers.CharField(help_text="The cause, in plain words.")
+
+
+class ArchiveView(APIView):
+    """A route under one collection. Nothing is read before the caller's access is checked."""
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.archive: Archive = archive_for(request.user, kwargs["slug"])
+
+    @cached_property
+    def given(self) -> Mapping[str, Any]:
+        return self.request.query_params
+
+
+def page_link(request: HttpRequest | Request, paging: Mapping[str, Any], count: int) -> str | None:
+    """The address of the next page, if there is one."""
+    if paging["page"] * paging["page_size"] >= count:
+        return None
+    query = request.GET.copy()
+    query["page"] = paging["page"] + 1
+    return request.build_absolute_uri(f"?{query.urlencode()}")

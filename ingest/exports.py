@@ -1,0 +1,50 @@
+"""Streamed CSV and JSON Lines downloads."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Any
+
+import orjson
+from django.http import StreamingHttpResponse
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+_CHUNK = 1 << 16
+
+
+def csv_download(name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> StreamingHttpResponse:
+    return download(name, "csv", "text/csv; charset=utf-8", _csv(chain([header], rows)))
+
+
+def jsonl_download(name: str, rows: Iterable[dict[str, Any]]) -> StreamingHttpResponse:
+    lines = (orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
+    return download(name, "jsonl", "application/x-ndjson", lines)
+
+
+def download(name: str, ending: str, kind: str, chunks: Iterable[str | bytes]) -> StreamingHttpResponse:
+    disposition = content_disposition_header(True, f"{slugify(name)[:80] or 'export'}.{ending}")
+    return StreamingHttpResponse(chunks, content_type=kind, headers={"Content-Disposition": disposition})
+
+
+def _csv(rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    """Excel reads a file as UTF-8 only if it opens with a byte-order mark."""
+    buffer = io.StringIO("\ufeff")
+    buffer.seek(1)
+    writer = csv.writer(buffer)
+    for row in rows:
+        writer.writerow(map(_cell, row))
+        if buffer.tell() > _CHUNK:
+            yield buffer.getvalue()
+            buffer.truncate(buffer.seek(0))
+    yield buffer.getvalue()
+
+
+def _cell(value: Any) -> Any:
+    """A spreadsheet runs a cell that starts like a formula. An apostrophe keeps it text."""
+    if isinstance(value, dict | list):
+        return orjson.dumps(value).decode()
+    if isinstance(value, str) and (value[:1] in ("\t", "\r") or value.lstrip()[:1] in tuple("=+-@")):
+        return f"'{value}"
+    return value
