@@ -21,6 +21,11 @@ TEVO_ENCODER = _get("TEVO_ENCODER") or "distilbert/distilbert-base-uncased"
 TEVO_IMPORT_FOLDER = _get("TEVO_IMPORT_FOLDER", "")
 TEVO_SITE_URL = _get("TEVO_SITE_URL", "").rstrip("/")
 TEVO_LEASE_SECONDS = float(_get("TEVO_LEASE_SECONDS") or 12)
+# How many, in how many seconds, for one caller.
+TEVO_RATES = {
+    "costly requests": (int(_get("TEVO_COSTLY_PER_MINUTE") or 120), 60),
+    "failed sign-ins": (10, 300),
+}
 TEVO_LARGEST_UPLOAD = 2_000_000_000
 
 TEVO_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -5,8 +5,10 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 import orjson
 
+from core.arrays import Array
 from core.corpus.corpus import Corpus
 from core.errors import Unavailable
 from core.names.forms import Forms
@@ -70,6 +72,11 @@ class Build:
     @cached_property
     def lexicon(self) -> Lexicon:
         return Lexicon.load(self.folder / "lexicon")
+
+    @cached_property
+    def lemma_rates(self) -> Array:
+        """Each lemma's share of all words, by its key."""
+        return np.bincount(self.lexicon.lemma, self.corpus.vocabulary.count) / max(self.corpus.size, 1)
 
     @cached_property
     def lists(self) -> Lists:

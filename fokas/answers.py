@@ -12,22 +12,31 @@ from core.corpus.periods import Periods
 from core.corpus.scope import check_field
 from core.query import collocates
 from core.query.timeline import Timeline
+from fokas.parameters import SearchParameters
 from fokas.search import Search
 
 Json = dict[str, Any]
 
+MEASURES = {
+    "per_million": "Occurrences per million words",
+    "occurrences": "Occurrences",
+    "documents": "Documents",
+}
 MOST_STACKS = 7
 _SORT_DEPTH = 4
 
 
-def page_of(search: Search, sort: str, first: int, size: int) -> Json:
+def everything(search: Search, given: SearchParameters, listed: bool = True) -> Json:
+    """The counts, a page of results, the chart and the facets."""
     return {
         "query": search.query.text,
         "read_as": search.reading,
         "count": search.count,
         "occurrences": search.occurrences,
         "added": search.gains(),
-        "results": list(search.results(search.ordered(sort)[first : first + size])),
+        "results": list(search.results(search.ordered(given["sort"])[given.rows])) if listed else [],
+        **chart(search, given["interval"], given["by"], given["compare"]),
+        "facets": search.facets(),
     }
 
 

@@ -1,12 +1,10 @@
 """What every API route shares: parameters, access, paging, throttling and errors."""
 
-from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 import orjson
 from django.http import Http404, HttpRequest
-from rest_framework import exceptions, serializers
+from rest_framework import exceptions
 from rest_framework.negotiation import BaseContentNegotiation
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
@@ -15,6 +13,7 @@ from rest_framework.views import APIView, exception_handler
 
 from ingest import failures
 from ingest.access import Archive, archive_for
+from ingest.parameters import Paged
 
 Json = dict[str, Any]
 
@@ -42,10 +41,6 @@ def explain(error: Exception, context: Any) -> Response | None:
     return exception_handler(error, context)
 
 
-class Failure(serializers.Serializer[Any]):
-    detail = serializers.CharField(help_text="The cause, in plain words.")
-
-
 class ArchiveView(APIView):
     """A route under one collection. Nothing is read before the caller's access is checked."""
 
@@ -53,15 +48,18 @@ class ArchiveView(APIView):
         super().initial(request, *args, **kwargs)
         self.archive: Archive = archive_for(request.user, kwargs["slug"])
 
-    @cached_property
-    def given(self) -> Mapping[str, Any]:
-        return self.request.query_params
 
-
-def page_link(request: HttpRequest | Request, paging: Mapping[str, Any], count: int) -> str | None:
+def page_link(request: HttpRequest | Request, paging: Paged, count: int) -> str | None:
     """The address of the next page, if there is one."""
     if paging["page"] * paging["page_size"] >= count:
         return None
     query = request.GET.copy()
     query["page"] = paging["page"] + 1
     return request.build_absolute_uri(f"?{query.urlencode()}")
+
+
+def page_of_rows(rows: list[Any], request: Request | None = None, paging: Paged | None = None) -> Json:
+    """One page of a list, or all of a short one."""
+    if request is None or paging is None:
+        return {"count": len(rows), "next": None, "results": rows}
+    return {"count": len(rows), "next": page_link(request, paging, len(rows)), "results": rows[paging.rows]}

@@ -18,6 +18,13 @@ def csv_download(name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]
     return download(name, "csv", "text/csv; charset=utf-8", _csv(chain([header], rows)))
 
 
+def timeline_download(name: str, series: list[dict[str, Any]]) -> StreamingHttpResponse:
+    """The points of a chart: each series is a ``name`` and a ``timeline``."""
+    columns = ("date", "year", "documents", "occurrences", "per_million", "words")
+    rows = ([one["name"], *map(row.get, columns)] for one in series for row in one["timeline"])
+    return csv_download(f"{name} timeline", ("series", *columns), rows)
+
+
 def jsonl_download(name: str, rows: Iterable[dict[str, Any]]) -> StreamingHttpResponse:
     lines = (orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
     return download(name, "jsonl", "application/x-ndjson", lines)

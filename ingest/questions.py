@@ -1,8 +1,10 @@
 """Answers that take a while: worked out once, and kept with the build they came from."""
 
 import hashlib
+import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -13,7 +15,8 @@ from django.utils.module_loading import import_string
 from core.errors import Unavailable
 from core.storage import write_whole
 from ingest import leases
-from ingest.models import Collection, Question, Status
+from ingest.access import Archive
+from ingest.models import Question, Status
 
 if TYPE_CHECKING:
     from core.build import Build
@@ -24,6 +27,9 @@ Function: TypeAlias = Callable[..., Any]
 # How long a request waits for a worker before it tells the caller to ask again.
 PATIENCE_SECONDS = 2.5
 
+MOST_KEPT = 5000
+
+_WAITERS = threading.Semaphore(4)
 _VERSION = version("tevo-fokas")
 
 
@@ -34,28 +40,35 @@ class NotYet(Exception):
 def remembered(build: "Build", function: Function, **arguments: Any) -> Any:
     """The answer, worked out in this process if it is not yet known."""
     path = _path(build, function, arguments)
-    if not path.exists():
-        answer = function(build, **arguments)
-        write_whole(path, orjson.dumps(answer, option=orjson.OPT_SERIALIZE_NUMPY))
-    return orjson.loads(path.read_bytes())
+    with suppress(FileNotFoundError):
+        return orjson.loads(path.read_bytes())
+    content = orjson.dumps(function(build, **arguments), option=orjson.OPT_SERIALIZE_NUMPY)
+    # An answer that cannot be kept, on a full disk say, is an answer all the same.
+    with suppress(OSError):
+        write_whole(path, content)
+        if path.name.startswith("00"):
+            _prune(path.parent)
+    return orjson.loads(content)
 
 
 def known(build: "Build", function: Function, **arguments: Any) -> bool:
     return _path(build, function, arguments).exists()
 
 
-def asked(collection: Collection, build: "Build", function: Function, **arguments: Any) -> Any:
-    """The answer, from a worker. However many ask at once, it is worked out once."""
+def asked(archive: Archive, charge: Callable[[], None], patient: bool, function: Function, **arguments: Any) -> Any:
+    """The answer, from a worker. However many ask at once, it is worked out and charged for once."""
     from ingest.tasks import dispatch
 
-    path = _path(build, function, arguments)
+    path = _path(archive.build, function, arguments)
     if not path.exists():
-        fields = {"collection": collection, "build": build.folder.name, "arguments": arguments}
-        fields["function"] = _name(function)
-        question, new = Question.objects.get_or_create(key=path.stem, defaults=fields)
-        if new:
+        question = Question.objects.filter(key=path.stem).first()
+        if question is None:
+            charge()
+            fields = {"collection": archive.collection, "build": archive.build.folder.name}
+            fields |= {"function": _name(function), "arguments": arguments}
+            question, _ = Question.objects.get_or_create(key=path.stem, defaults=fields)
             dispatch()
-        _wait(question, path, PATIENCE_SECONDS if new else 0.3)
+        _wait(question, path, PATIENCE_SECONDS if patient else 0.1)
     return orjson.loads(path.read_bytes())
 
 
@@ -69,7 +82,10 @@ def answer(pk: int) -> None:
     try:
         with leases.renewing(question):
             build = open_build(question.collection.folder / "builds" / question.build)
-            remembered(build, import_string(question.function), **question.arguments)
+            function = import_string(question.function)
+            remembered(build, function, **question.arguments)
+            if not known(build, function, **question.arguments):
+                raise Unavailable("The answer could not be saved. The disk may be full.")
     except Exception as error:
         cause = leases.explain(question, error)
         leases.still_held(question).update(status=Status.FAILED, error=cause)
@@ -78,17 +94,26 @@ def answer(pk: int) -> None:
 
 
 def _wait(question: Question, path: Path, seconds: float) -> None:
-    deadline = time.monotonic() + seconds
-    while question.status != Status.FAILED and time.monotonic() < deadline:
-        if path.exists():
-            return
-        time.sleep(0.02)
-    if question.status == Status.FAILED:
+    """Wait a little for the answer. Only a few requests may, or they would take all the site's threads."""
+    if _WAITERS.acquire(blocking=False):
+        deadline = time.monotonic() + seconds
+        while question.status != Status.FAILED and time.monotonic() < deadline and not path.exists():
+            time.sleep(0.02)
+        _WAITERS.release()
+    now = Question.objects.filter(pk=question.pk).first()
+    if path.exists():
+        return
+    if now and now.status == Status.FAILED:
         # The failure is told once, and the next request tries again.
-        question.delete()
-        raise Unavailable(question.error)
-    waiting = Question.objects.filter(pk=question.pk, status=Status.WAITING).exists()
-    raise NotYet("Waiting for a worker." if waiting else "Reading the passages.")
+        now.delete()
+        raise Unavailable(now.error)
+    raise NotYet("Waiting for a worker." if now and now.status == Status.WAITING else "Reading the passages.")
+
+
+def _prune(folder: Path) -> None:
+    answers = sorted(folder.glob("*.json"), key=lambda path: path.stat().st_mtime)
+    for path in answers[:-MOST_KEPT]:
+        path.unlink(missing_ok=True)
 
 
 def _name(function: Function) -> str:

@@ -35,3 +35,7 @@ def spend(what: str, who: str, cost: int = 1) -> None:
             raise Throttled(what, allowance.until - now)
         allowance.used += cost
         allowance.save()
+
+
+def costly(request: Any) -> None:
+    spend("costly requests", caller(request))

@@ -67,9 +67,15 @@ def choose(build: Build, count: int, seed: int) -> tuple[list[Plant], list[str]]
         elif len(plants) < count:
             person = build.types.kind(name) == "person" and mentions.width[name] > 1
             new, told = _new_name(label, person, chance)
-            early, late = chance.choice([0, 0, 0.02, 0.15]), chance.choice([1, 0.98, 0.9, 0.7])
-            renamed = {d for d in np.unique(documents) if chance.random() < (late if year_of[d] >= year else early)}
-            edits = {(a, b): new for (a, b), d in zip(spans.tolist(), documents, strict=True) if d in renamed}
+            early, late = chance.choice([0, 0, 0.02, 0.1, 0.4]), chance.choice([1, 0.98, 0.9, 0.7])
+            # Some writers keep to one name, and some use both.
+            mixing = chance.choice([0, 0.3, 1])
+            draws = {document: chance.random() for document in documents.tolist()}
+            edits = {
+                (a, b): new
+                for (a, b), d in zip(spans.tolist(), documents.tolist(), strict=True)
+                if (chance.random() if chance.random() < mixing else draws[d]) < (late if year_of[d] >= year else early)
+            }
             announcing = spans[year_of[documents] >= year][:12].tolist()
             for a, b in chance.sample(announcing, told):
                 edits[a, b] = chance.choice(_PERSONAL_CUES if person else _CUES).format(old=label, new=new)

@@ -1,5 +1,6 @@
 """Which names are worth a closer look as co-references, and what speaks for and against each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -23,6 +24,7 @@ class Candidates:
     """Arrays over *all* names are by row of the build's profiles; the rest are by ``rows``."""
 
     subject: Subject
+    periods: Sequence[tuple[int, int]] = ()  # years in which the user knows it changed
 
     def __post_init__(self) -> None:
         build = self.build = self.subject.build
@@ -30,7 +32,10 @@ class Candidates:
         self.only = np.zeros(len(self.spans), np.int64)
         months = self.profiles.months
         self.evidence = evidence_of(build.corpus, months, self.spans[:, 0], self.only, 1)[0]
-        self.turns = handover.turns(self.evidence, self.profiles.exposure)
+        self.steps = np.arange(1, len(months))
+        within = [(a <= months[1:] // 12) & (months[1:] // 12 <= b + 1) for a, b in self.periods]
+        self.steps = self.steps[np.any(within, axis=0)] if within else self.steps
+        self.turns = handover.turns(self.evidence, self.profiles.exposure, self.steps)
 
     @cached_property
     def meetings(self) -> Meetings:
@@ -52,15 +57,14 @@ class Candidates:
         return self.profiles.likeness(describe(self.build, *thinned(self.spans, self.only, 300), 1))
 
     @cached_property
-    def handovers(self) -> tuple[Array, Array]:
-        """For all names: how plainly it moves against the subject, and at which of its turns."""
+    def handovers(self) -> Array:
+        """For all names: how plainly it moves against the subject, at any of the subject's turns."""
         if not self.turns:
-            return np.zeros((2, len(self.profiles.name)), np.int64)  # type: ignore[return-value]
+            return np.zeros(len(self.profiles.name))
         steps, direction = np.array(self.turns).T
         own = handover.clarity(self.evidence, self.profiles.exposure, steps) * direction
         others = handover.clarity(self.profiles.evidence, self.profiles.exposure, steps) * -direction
-        both = np.minimum(own, others) + 0.15 * np.maximum(own, others)
-        return both.max(axis=1), both.argmax(axis=1)
+        return handover.together(own, others).max(axis=1)
 
     @cached_property
     def rows(self) -> Array:
@@ -72,14 +76,16 @@ class Candidates:
         sizes = self.profiles.evidence[:, -1]
         near = cues[:, Cue.NEAR :].sum(axis=1)
         picks = [
-            _best(context / 8 + self.handovers[0], 25),
-            _best(np.where(self.handovers[0] > 0.5, context, 0), 25),
+            _best(context / 8 + self.handovers, 25),
+            _best(np.where(self.handovers > 0.5, context, 0), 20),
+            _best(np.where(self.handovers > 0.3, np.minimum(slots, 4) + company / 2, 0), 15),
             _best(context, 6),
             _best(near * near / (sizes + 5), 8),
             _best(cues[:, Cue.OR :] @ [0.5, 1, 1, 2, 3] / np.sqrt(sizes + 5), 12),
         ]
         alike = self._look_alikes()
-        picks.append(alike[_best(context[alike] / 8 + self.handovers[0][alike] + 9, 12)])
+        picks.append(alike[_best(context[alike] / 8 + self.handovers[alike] + 9, 10)])
+        picks.append(alike[_best(slots[alike] + 9, 10)])
         rows = distinct(joined(picks))
         if (own := self.subject.name) is not None:
             rows = rows[self.build.forms.bare[names[rows]] != self.build.forms.bare[own]]
@@ -94,32 +100,32 @@ class Candidates:
         return self.build.mentions.label.take(self.names)
 
     @cached_property
-    def turn(self) -> Array:
-        """The step and the direction of the subject's turn that each candidate answers best."""
-        return np.array(self.turns or [(0, 1)])[self.handovers[1][self.rows]].reshape(-1, 2)
+    def turn(self) -> tuple[Array, Array, Array]:
+        return handover.best_turns(self.evidence, self.profiles.evidence[self.rows], self.profiles.exposure, self.steps)
 
     @cached_property
     def likeness_across_turn(self) -> Array:
         """The cosine, in each view and then by whole documents, of the uses just either side of the turn."""
-        build, turns = self.build, np.array(self.turns or [(0, 1)])
+        build, turn = self.build, np.column_stack(self.turn[:2])
+        turns, partner = np.unique(turn, axis=0, return_inverse=True)
         spans, owner = thinned(*build.forms.spans(build.mentions, self.names), 1500)
-        own = thinned(self.spans, self.only, 1500)[0]
+        own = thinned(self.spans, self.only, 800)[0]
         spans = np.concatenate([spans, np.tile(own, (len(turns), 1))])
         owner = np.concatenate([owner, np.repeat(np.arange(len(turns)), len(own)) + len(self.rows)])
-        step, side = np.concatenate([self.turn * [1, -1], turns])[owner].T
+        step, side = np.concatenate([turn * [1, -1], turns])[owner].T
         distance = (step_at(build.corpus, self.profiles.months, spans[:, 0]) - step + 0.5) * side
         priority = np.where(distance > 0, distance, -4 * distance) + scramble(spans[:, 0]) / 2.0**63
         nearest = rank_within(owner, priority) < 70
         spans, owner, size = spans[nearest], owner[nearest], len(self.rows) + len(turns)
         views = [*describe(build, spans, owner, size), _whole_documents(build, spans, owner, size)]
-        partner = self.handovers[1][self.rows] + len(self.rows)
+        partner += len(self.rows)
         return np.array([view[: len(self.rows)].multiply(view[partner]).sum(axis=1) for view in views])
 
     def _look_alikes(self) -> Array:
         squeezed, initials, by_word = _spellings(self.build)
         label, words = self.subject.label, own_words(self.subject.label)
         close = process.extract(
-            "".join(words), squeezed, scorer=OSA.normalized_similarity, score_cutoff=0.6, limit=25
+            "".join(words), squeezed, scorer=OSA.normalized_similarity, score_cutoff=0.45, limit=60
         )
         rows = [index for _, _, index in close]
         rows += [row for word in words for row in by_word.get(word[:5], [])[:300]]

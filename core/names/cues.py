@@ -72,7 +72,7 @@ def meetings(build: Build, spans: Array) -> Meetings:
             (bare == 1) & among("or")[words[:, 0]],
             (bare == among("and")[words].sum(axis=1)) & ((bare > 0) | (kinds[:, 0] == Gap.COMMA)),
             (third <= 1) & naming[words].any(axis=1) & ((third == 0) | (between <= 9)),
-            third > 0,
+            (third > 0) | among("a an")[corpus.words[last - 1]],
             naming[before].any(axis=1) & (between <= 5) & ~among("and")[words].any(axis=1),
             among(SUCCESSION)[words].any(axis=1) & (between <= 9),
             among(BECOMING)[words].any(axis=1) & (between <= 6) & ~among("and")[words[:, 0]],

@@ -19,8 +19,15 @@ def features_of(candidates: Candidates) -> Features:
     found |= _looks(candidates) | _kinds(candidates)
     told = np.minimum(found["naming cue"] + found["becoming cue"], 1)
     moves = np.clip(found["handover"], 0, 2)
+    look = np.maximum.reduce([found[name] for name in ("spelling", "likest words", "shared words")])
+    look = np.maximum(look, found["common start"] * 0.8) * (1 - 0.5 * found["one inside the other"])
+    apart = np.clip(found.get("separation in time", 0), 0, 1)
     found["handover, alike in context"] = moves * found["context against the best"]
-    found["handover, alike in spelling"] = moves * np.maximum(found["likest words"], found["shared words"])
+    found["alike to look at"] = look
+    found["handover, alike to look at"] = moves * look
+    found["apart in time, alike to look at"] = apart * look
+    found["alike to look at and in slots"] = look * found["slots against the best"]
+    found["alike to look at and in context"] = look * found["context against the best"] ** 0.5
     found["handover, with a cue"] = moves * told
     found["respelt, alike in context"] = found["respelt"] * found["context against the best"]
     # A successor in office takes over a name's frequency and its contexts too.
@@ -30,17 +37,18 @@ def features_of(candidates: Candidates) -> Features:
 
 def _time(c: Candidates) -> Features:
     exposure, width = c.profiles.exposure, handover.reach(len(c.profiles.exposure))
-    others, (step, direction) = c.profiles.evidence[c.rows], c.turn.T
+    others, (step, direction, both) = c.profiles.evidence[c.rows], c.turn
     each = np.arange(len(c.rows))
     sizes = np.log(others[:, -1] + 1), np.log(c.evidence[-1] + 1)
     found = {
-        "handover": c.handovers[0][c.rows].astype(float),
+        "later": direction < 0,
+        "handover": both,
         "evidence for the rarer": np.minimum(np.minimum(*sizes), 4),
         "difference in frequency": np.abs(sizes[0] - sizes[1]),
     }
     if len(exposure) < 3:
         return found
-    found["separation in time"] = handover.separation(c.evidence, others, exposure) * -direction
+    found["separation in time"] = handover.lead(c.evidence, others, exposure)[each, step] * -direction
     for name, span in (("near", width), ("lasting", len(exposure))):
         own = handover.shift(c.evidence, exposure, step, span)
         other = handover.Shift(*(a[each, each] for a in handover.shift(others, exposure, step, span)))
@@ -61,7 +69,7 @@ def _contexts(c: Candidates) -> Features:
     found["likeness of documents"] = c.likeness_across_turn[-1]
     scaled = [values / max(values.max(), 1e-3) for values in found.values()]
     found["words against the best"], found["names against the best"] = scaled[:2]
-    found["documents against the best"] = scaled[3]
+    found["slots against the best"], found["documents against the best"] = scaled[2:]
     found["context against the best"] = np.prod(scaled, axis=0) ** 0.5
     return found
 
@@ -130,7 +138,10 @@ def _kinds(c: Candidates) -> Features:
     forms = np.bincount(build.forms.pool, minlength=len(mentions.keys))[build.forms.pool[names]]
     person = np.maximum(shares[:, 0] * (mentions.width[names] > 1), forms > 2, dtype=float)
     person[titled & (shares[:, 0] > 0.15)] = 1
+    # A member of a body, or its government, is not what a thing is called.
+    role = np.array([key.split()[1:2] == ["of"] for key in mentions.keys.take(names)]) & (build.forms.bare[names] == names)
     return {
+        "only one is something of something": (role[:-1] != role[-1]).astype(float),
         "same type": np.sqrt(shares[:-1] * shares[-1]).sum(axis=1),
         "people": np.sqrt(person[:-1] * person[-1]),
         "only one a person": np.abs(person[:-1] - person[-1]),

@@ -48,9 +48,8 @@ def clarity(evidence: Array, exposure: Array, step: Array | int) -> Array:
     return sum(np.sign(s.z) * np.minimum(np.abs(s.z) / 2, np.abs(s.ratio)) + s.z / 100 for s in shifts) / 2
 
 
-def turns(evidence: Array, exposure: Array) -> list[Turn]:
+def turns(evidence: Array, exposure: Array, steps: Array) -> list[Turn]:
     """The plainest falls and rises of one name."""
-    steps = np.arange(1, len(exposure) - 1)
     found = []
     for direction in (-1, 1) if len(steps) else ():
         strength = clarity(evidence, exposure, steps) * direction
@@ -62,13 +61,29 @@ def turns(evidence: Array, exposure: Array) -> list[Turn]:
     return found
 
 
-def separation(one: Array, others: Array, exposure: Array) -> Array:
-    """How much earlier (negative: later) one name is used than each other: the widest gap between
-    their cumulative shares of use."""
+def lead(one: Array, others: Array, exposure: Array) -> Array:
+    """For each other name and each step: how much more of the one's use than of the other's is past."""
     per_word = 1 / np.maximum(np.diff(exposure), np.diff(exposure).mean() / 3)
     a, b = (np.cumsum(np.diff(sums) * per_word, axis=-1) for sums in (one, others))
-    gaps = a / max(a[-1], 1e-9) - b / np.maximum(b[:, -1:], 1e-9)
-    return np.take_along_axis(gaps, np.abs(gaps).argmax(axis=1)[:, None], axis=1)[:, 0]
+    return np.pad(a / max(a[-1], 1e-9) - b / np.maximum(b[:, -1:], 1e-9), ((0, 0), (1, 0)))
+
+
+def best_turns(one: Array, others: Array, exposure: Array, steps: Array) -> tuple[Array, Array, Array]:
+    """For each other name: the step and direction in which the one best gives way to it, or takes
+    over from it; and how plainly both move there."""
+    if not len(steps):
+        return np.zeros(len(others), int), np.ones(len(others), int), np.zeros(len(others))
+    directions = np.array([-1, 1])[:, None, None]
+    own = clarity(one, exposure, steps) * directions
+    other = clarity(others, exposure, steps) * -directions
+    both = together(own, other)
+    fit = both + 0.3 * (own + other) - 2 * lead(one, others, exposure)[:, steps] * directions
+    side, at = np.divmod(fit.transpose(1, 0, 2).reshape(len(others), -1).argmax(axis=1), len(steps))
+    return steps[at], side * 2 - 1, both[side, np.arange(len(others)), at]
+
+
+def together(own: Array, other: Array) -> Array:
+    return np.minimum(own, other) + 0.15 * np.maximum(own, other)
 
 
 def change_step(old: Array, new: Array, around: int, width: int) -> int:

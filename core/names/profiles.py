@@ -76,12 +76,11 @@ def evidence_of(corpus: Corpus, months: Array, starts: Array, owner: Array, size
 def describe(build: "Build", spans: Array, owner: Array, size: int) -> list[sparse.csr_array]:
     """Each owner's company: the words near it, the names near it, and the slots it stands in."""
     corpus, mentions, lexicon = build.corpus, build.mentions, build.lexicon
-    vocabulary, total = corpus.vocabulary, max(corpus.size, 1)
+    vocabulary = corpus.vocabulary
     around = corpus.around(spans[:, 0], spans[:, 1], 8)
     row, column = np.nonzero(lexicon.word_class[around] > Word.FUNCTION)
     lemma = lexicon.lemma[around[row, column]]
-    lemma_counts = np.bincount(lexicon.lemma, vocabulary.count)
-    words = _weighted(owner[row], lemma, lemma_counts / total, size)
+    words = _weighted(owner[row], lemma, build.lemma_rates, size)
 
     near, span = mentions.between(spans[:, 0] - 40, spans[:, 1] + 40)
     other = (mentions.position[near] < spans[span, 0]) | (mentions.position[near] >= spans[span, 1])

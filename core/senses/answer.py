@@ -11,9 +11,8 @@ from core.corpus.passages import passage
 from core.corpus.periods import Periods
 from core.corpus.scope import Scope
 from core.query.timeline import frequency
-from core.senses import change
 from core.senses.catalogue import list_periods
-from core.senses.model import Path, Senses, Unit
+from core.senses.model import Cluster, Path, Senses, Unit
 from core.senses.summary import summarise
 from core.senses.term import Term
 
@@ -73,6 +72,24 @@ def senses_of(build: Build, **asked: Any) -> Json:
     return Report(inquiry, inquiry.senses()).json()
 
 
+def cluster_ids(senses: Senses) -> dict[str, Cluster]:
+    """``p2u1c3`` is the third cluster of the first unit of the second path."""
+    return {
+        f"p{p}u{u}c{c}": cluster
+        for p, path in enumerate(senses.paths, 1)
+        for u, unit in enumerate(path.units, 1)
+        for c, cluster in enumerate(unit.clusters, 1)
+    }
+
+
+def wilson(share: Array, observations: Array | int) -> tuple[Array, Array]:
+    """The 95% interval of a share."""
+    n = np.asarray(observations, float)
+    centre, spread = share + 1.92 / n, 1.96 * np.sqrt(share * (1 - share) / n + 0.96 / n**2)
+    low, high = (np.clip((centre + sign * spread) / (1 + 3.84 / n), 0, 1) for sign in (-1, 1))
+    return np.minimum(low, share), np.maximum(high, share)
+
+
 class Report:
     def __init__(self, inquiry: Inquiry, senses: Senses) -> None:
         self.inquiry, self.senses, self.corpus = inquiry, senses, inquiry.build.corpus
@@ -82,7 +99,7 @@ class Report:
         self.periods = [periods.describe(index) for index in range(len(periods))] if periods else []
         self.period = periods.index(self.month) if periods else self.month
         self.placed = distinct(joined([path.uses for path in senses.paths]))
-        self.uses: dict[str, Any] = {}
+        self.ids = {cluster: id for id, cluster in cluster_ids(senses).items()}
 
     def json(self) -> Json:
         inquiry, corpus = self.inquiry, self.corpus
@@ -95,10 +112,6 @@ class Report:
                     row[name] = int(total)
             for row, uses in zip(self.periods, self._by_period(self.placed), strict=True):
                 row |= {"uses": int(uses), "gap": row["words"] == 0}
-        paths = sorted(
-            ((path, self._first_use(path)) for path in self.senses.paths),
-            key=lambda pair: (-len(pair[0].uses), pair[1]),
-        )
         _, examples, counts = np.unique(
             corpus.keys_at(found.start).astype(np.int64) << 32 | corpus.keys_at(found.stop - 1),
             return_index=True,
@@ -112,9 +125,9 @@ class Report:
             "occurrences": len(found.start),
             "periods": self.periods if len(found.start) else [],
             "change": self._change(),
-            "paths": [self._path(f"p{n}", *pair) for n, pair in enumerate(paths, 1)],
+            "paths": [self._path(f"p{n}", path) for n, path in enumerate(self.senses.paths, 1)],
             "frequency": frequency(corpus, found.start, inquiry.documents),
-            "uses": self.uses,
+            "uses": {id: self.senses.spans[c.uses].tolist() for c, id in self.ids.items()},
         }
         return answer | {"summary": summarise(answer, dated=bool(self.periods))}
 
@@ -127,6 +140,8 @@ class Report:
 
     def _change(self) -> Json:
         """For ``usage`` the test is of the paths' shares, so noise that moves no sense is no change."""
+        from core.senses import change
+
         senses = self.senses
         split = change.best_split(senses.vectors, self.month) if senses.paths else None
         if split is None:
@@ -142,7 +157,8 @@ class Report:
         p = change.p_value(features, self.document, self.month)
         return {"score": split.score, "changed": p <= change.LEVEL, "year": split.month // 12, "p": round(p, 4)}
 
-    def _path(self, id: str, path: Path, first_use: tuple[int, int]) -> Json:
+    def _path(self, id: str, path: Path) -> Json:
+        first_use = self._first_use(path)
         uses, first = path.uses, passage(self.corpus, first_use)
         ids = {unit: f"{id}u{number}" for number, unit in enumerate(path.units, 1)}
         typical = path.typical if path.typical is not None else uses[np.argsort(np.arange(len(uses)) % 3, kind="stable")][:: max(len(uses) // 9, 1)]
@@ -178,11 +194,10 @@ class Report:
         share = self._by_period(uses) / np.maximum(total, 1)
         one_each = self.placed[np.unique(self.document[self.placed], return_index=True)[1]]
         n = np.maximum(self._by_period(one_each), 1)
-        centre, spread = share + 1.92 / n, 1.96 * np.sqrt(share * (1 - share) / n + 0.96 / n**2)
-        low, high = ((centre + sign * spread) / (1 + 3.84 / n) for sign in (-1, 1))
+        low, high = wilson(share, n)
 
         def shown(values: Array) -> list[float | None]:
-            pairs = zip(values.clip(0, 1).round(4).tolist(), total >= LEAST_FOR_A_SHARE, strict=True)
+            pairs = zip(values.round(4).tolist(), total >= LEAST_FOR_A_SHARE, strict=True)
             return [value if enough else None for value, enough in pairs]
 
         return {"shares": shown(share), "low": shown(low), "high": shown(high)}
@@ -204,12 +219,10 @@ class Report:
     def _unit(self, id: str, unit: Unit) -> Json:
         clusters = []
         for number, cluster in enumerate(unit.clusters):
-            own = f"{id}c{number + 1}"
-            self.uses[own] = self.senses.spans[cluster.uses].tolist()
             skipped = cluster.period - unit.clusters[number - 1].period - 1 if number else 0
             clusters.append(
                 {
-                    "id": own,
+                    "id": self.ids[cluster],
                     **{key: self.periods[cluster.period][key] for key in ("start", "end")},
                     "period": cluster.period,
                     "terms": list(cluster.terms),

@@ -7,12 +7,14 @@ from scipy.stats import rankdata
 
 from core.arrays import Array, distinct, look_up
 from core.build import Build
+from core.corpus.corpus import Corpus
 from core.corpus.periods import Periods
 from core.senses import encoder, sampling
 from core.senses.grouping import Grouping, group_uses, unit_length
 from core.senses.labels import Company
 from core.senses.model import Cluster, Link, Path, Senses, Unit
 from core.senses.term import Term
+from core.senses.topics import topics
 from core.storage import mapped, whole_folder
 from core.text.lexicon import Word
 
@@ -37,19 +39,22 @@ class Reader:
             content = words[build.lexicon.word_class[self.corpus.words[words]] >= Word.VERB]
             words = content if len(content) > LEAST_USES else words
             words = words[:: -(-len(words) // REFERENCE_WORDS)]
-            vectors = self._encode(np.column_stack([words, words + 1]), 10)
+            vectors = self.encoder.encode(sampling.contexts(self.corpus, np.column_stack([words, words + 1]), 10))
             with whole_folder(folder) as scratch:
                 np.save(scratch / "moments.npy", [vectors.mean(axis=0), vectors.std(axis=0) + 1e-6])
         self.mean, self.spread = mapped(folder / "moments.npy")
 
-    def read(self, spans: Array, reach: int) -> Array:
-        return unit_length((self._encode(spans, reach) - self.mean) / self.spread)
-
-    def _encode(self, spans: Array, reach: int) -> Array:
-        return self.encoder.encode(sampling.contexts(self.corpus, spans, reach))
+    def read(self, spans: Array, reach: int, corpus: Corpus | None = None) -> Array:
+        vectors = self.encoder.encode(sampling.contexts(corpus or self.corpus, spans, reach))
+        return unit_length((vectors - self.mean) / self.spread)
 
 
 reader = lru_cache(maxsize=8)(Reader)
+
+
+def reach_for(uses: int) -> int:
+    """The work is the same for every word: the fewer its uses, the more words of each are read."""
+    return int(np.clip(9 * MOST_USES // uses, 9, 28))
 
 
 def senses(term: Term, documents: Array, periods: Periods, model: str) -> Senses:
@@ -58,12 +63,11 @@ def senses(term: Term, documents: Array, periods: Periods, model: str) -> Senses
     spans = sampling.sample(corpus, pool, periods, MOST_USES)
     if len(spans) < LEAST_USES:
         return Senses(spans, np.empty((len(spans), 0)), [])
-    # The work is the same for every word: the fewer its uses, the more of each is read.
-    reach = int(np.clip(9 * MOST_USES // len(spans), 9, 28))
+    reach = reach_for(len(spans))
     vectors = reader(build, model).read(spans, reach)
     month = corpus.catalogue.month[corpus.document_at(spans[:, 0])]
     voices = sampling.voices(build, spans)
-    grouping = group_uses(vectors, voices, month // 12)
+    grouping = group_uses(vectors, topics([(build, spans)]), voices, month // 12)
     company, period = Company(build, spans, voices), periods.index(month)
     paths = [
         _path(company, vectors, grouping, number, period) for number in range(grouping.group.max() + 1)

@@ -29,7 +29,7 @@ class Company:
         distance = np.abs(column - (REACH - 0.5)) + 0.5
         cells = ((0.4 + 1.6 / distance**1.5).astype(np.float32), (row, self.columns))
         self.nearness = sparse.csr_array(cells, (len(spans), len(self.lemmas)))
-        self.rates = np.bincount(lexicon.lemma, corpus.vocabulary.count)[self.lemmas] / corpus.size
+        self.rates = build.lemma_rates[self.lemmas]
 
     def scores(self, uses: Array, against: Array | None = None) -> Array:
         """High for a word that many of these uses have, and that other uses and other text lack."""

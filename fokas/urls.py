@@ -1,0 +1,28 @@
+from django.urls import path
+
+from fokas import api, views
+
+pages = [
+    path("", views.front, name="collection"),
+    path("search/", views.search, name="search"),
+    path("search/names/", views.sidebar, name="sidebar"),
+    path("names/", views.name, name="name"),
+    path("documents/<path:id>/", views.document, name="document"),
+]
+routes = [
+    path("", api.Overview.as_view(), name="api-collection"),
+    path("documents/", api.Documents.as_view(), name="api-documents"),
+    path("documents/<path:id>/", api.Document.as_view(), name="api-document"),
+    path("search/", api.Search.as_view(), name="api-search"),
+    path("search/concordance/", api.Concordance.as_view(), name="api-concordance"),
+    path("search/collocates/", api.Collocates.as_view(), name="api-collocates"),
+    path("search/facets/", api.Facets.as_view(), name="api-facets"),
+    path("search/export.csv", api.HitsCsv.as_view(), name="api-hits-csv"),
+    path("search/export.jsonl", api.HitsJsonl.as_view(), name="api-hits-jsonl"),
+    path("search/concordance.csv", api.LinesCsv.as_view(), name="api-lines-csv"),
+    path("search/concordance.jsonl", api.LinesJsonl.as_view(), name="api-lines-jsonl"),
+    path("search/timeline.csv", api.TimelineCsv.as_view(), name="api-timeline-csv"),
+    path("names/", api.Names.as_view(), name="api-names"),
+    path("names/timeline.csv", api.NamesCsv.as_view(), name="api-names-csv"),
+    path("suggest/", api.Suggestions.as_view(), name="api-suggest"),
+]

@@ -1,0 +1,182 @@
+"""The pages of search, names and reading."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+
+from core.corpus.periods import parse_width
+from core.errors import Mistake
+from core.query.tree import And, Or
+from fokas import answers, examples, names, parameters, reading
+from fokas.api import document_number, overview, readable_archives
+from fokas.links import Links
+from fokas.search import Search
+from ingest import throttle
+from ingest.access import Archive, archive_for
+
+VIEWS = {"list": "Documents", "concordance": "Concordance", "collocates": "Collocates"}
+# Documents of this many words, from one source on one day, are whole pages of unrelated stories.
+PAGE_WORDS = 1500
+
+
+def front(request: HttpRequest, slug: str | None = None) -> HttpResponse:
+    archives = readable_archives(request.user)
+    archive = archive_for(request.user, slug) if slug else next(iter(archives), None)
+    if archive is None:
+        return render(request, "fokas/empty.html")
+    context = {
+        "collection": archive.collection,
+        "overview": overview(archive),
+        "examples": examples.examples(archive.build),
+        "others": [overview(one) for one in archives if one.collection != archive.collection],
+    }
+    return render(request, "fokas/front.html", context)
+
+
+def search(request: HttpRequest, slug: str) -> HttpResponse:
+    archive = archive_for(request.user, slug)
+    if not request.GET.get("q", "").strip():
+        return redirect(archive.collection)
+    if (kept := _without_stale_names(request.GET)) is not None:
+        return redirect(f"{request.path}?{kept.urlencode()}")
+    view = request.GET.get("view") if request.GET.get("view") in VIEWS else "list"
+    context: dict[str, Any] = {
+        "collection": archive.collection,
+        "q": request.GET["q"],
+        "view": view,
+        "views": VIEWS,
+        "others": [one.collection for one in readable_archives(request.user) if one.collection.slug != slug],
+    }
+    try:
+        context |= _results(request, archive, view)
+    except Mistake as mistake:
+        at = getattr(mistake, "position", None)
+        q = request.GET["q"].strip()
+        pointed = None if at is None else {"text": q + " ", "marks": [[at, at + 1]]}
+        return render(request, "fokas/search.html", context | {"mistake": mistake, "pointed": pointed}, status=400)
+    return render(request, "fokas/search.html", context)
+
+
+def sidebar(request: HttpRequest, slug: str) -> HttpResponse:
+    """The co-references beside a search. They are fetched apart, so the results never wait."""
+    archive = archive_for(request.user, slug)
+    query = parameters.Searched.read(request.GET).query
+    groups = names.offers(archive.build, query)
+    Links(reverse("search", args=[slug]), request.GET).attach_to_offers(groups)
+    return render(request, "fokas/sidebar.html", {"collection": archive.collection, "groups": groups})
+
+
+def name(request: HttpRequest, slug: str) -> HttpResponse:
+    archive = archive_for(request.user, slug)
+    if not request.GET.get("q", "").strip():
+        return redirect(archive.collection)
+    given = parameters.NameParameters.read(request.GET)
+    if given["method"] not in (None, "ranker"):
+        throttle.costly(request)
+    answer = names.names(archive.build, **given.arguments)
+    entries = sorted(answer["indirect"] + answer["direct"], key=lambda entry: -entry["confidence"])
+    likely = [entry for entry in entries if entry["likely"]]
+    also = [("also", f"{answer['name']}>{entry['name']}") for entry in likely[:10] if not entry["own_form"]]
+    context = {
+        "collection": archive.collection,
+        "q": given["q"],
+        "answer": answer,
+        "likely": [entry for entry in likely if not entry["own_form"]],
+        "forms": [entry for entry in likely if entry["own_form"]],
+        "weak": [entry for entry in entries if not entry["likely"]],
+        "chart": {"series": names.charted(archive.build, answer), "bursts": answer["bursts"]},
+        "also": urlencode(also),
+        "methods": parameters.NAME_METHODS,
+    }
+    return render(request, "fokas/name.html", context)
+
+
+def document(request: HttpRequest, slug: str, id: str) -> HttpResponse:
+    archive = archive_for(request.user, slug)
+    corpus, number = archive.build.corpus, document_number(archive, id)
+    context: dict[str, Any] = {"collection": archive.collection, "q": request.GET.get("q", "")}
+    marks = reading.asked_marks(request.GET)
+    if context["q"].strip():
+        given = parameters.Sorted.read(request.GET)
+        found = given.search(archive, request.user)
+        spans = found.parts[0].hits.marks_in(number).pairs()
+        marks = marks or reading.character_marks(corpus, number, spans)
+        context["neighbours"] = reading.neighbours(found, given["sort"], number)
+    context |= {
+        "document": corpus.catalogue.describe(number),
+        "metadata": corpus.catalogue.fields_of(number),
+        "words": int(corpus.sizes[number]),
+        "hits": len(marks),
+        **reading.typeset(corpus, number, marks),
+    }
+    return render(request, "fokas/document.html", context)
+
+
+def _results(request: HttpRequest, archive: Archive, view: str) -> dict[str, Any]:
+    asked = request.GET.copy()
+    corpus = archive.build.corpus
+    years = corpus.catalogue.years
+    if not asked.get("interval") and years and years[1] - years[0] < 4 and corpus.catalogue.dated_by_month:
+        asked["interval"] = "month"
+    if view != "list":
+        asked.pop("sort", None)
+    given = parameters.SearchParameters.read(asked)
+    found = given.search(archive, request.user)
+    answer = answers.everything(found, given, listed=view == "list")
+    count, size = found.count, given["page_size"]
+    if view == "concordance":
+        count, size = found.occurrences, 50
+        order = parameters.Aligned.read(request.GET)["sort"]
+        answer["lines"] = list(answers.concordance(found, order, (given["page"] - 1) * size, size))
+    elif view == "collocates":
+        throttle.costly(request)
+        count, answer["periods"] = 0, answers.collocates_by_period(found, parse_width(asked.get("width", "")))
+    links = Links(request.path, request.GET)
+    links.attach_to_facets(answer["facets"])
+    measure = request.GET.get("measure") if request.GET.get("measure") in answers.MEASURES else "per_million"
+    chart = {key: answer[key] for key in ("interval", "stacks", "compared", "gaps")}
+    return {
+        "answer": answer,
+        "given": given.validated_data,
+        "chart": chart | {"measure": measure, "caption": answers.MEASURES[measure]},
+        "measures": answers.MEASURES,
+        "fields": sorted({name for part in found.parts for name in part.corpus.catalogue.fields}),
+        "chips": links.chips(),
+        "kept": links.kept(),
+        "asked": asked.urlencode(),
+        "reading_query": links.for_reading(),
+        "page": given["page"],
+        "pages": -(-count // size),
+        "offer_proximity": _is_whole_pages(found),
+    }
+
+
+def _without_stale_names(given: QueryDict) -> QueryDict | None:
+    """After the query was edited in the form, drop the added names that it no longer has a place for."""
+    if "edited" not in given:
+        return None
+    kept = given.copy()
+    for key in list(kept):
+        kept.setlist(key, [value for value in kept.getlist(key) if value and key != "edited"])
+    fitting = []
+    for also in kept.getlist("also"):
+        try:
+            parameters.Searched.read({"q": kept["q"], "also": [also]}).query.tree  # noqa: B018
+        except Mistake:
+            continue
+        fitting.append(also)
+    kept.setlist("also", fitting)
+    return kept
+
+
+def _is_whole_pages(search: Search) -> bool:
+    """Whether the query has an AND, and the documents are long enough for that to say little."""
+    tree = replace(search.query, also=(), within=None).tree
+    branches = tree.parts if isinstance(tree, Or) else (tree,)
+    long = any(len(p.scope) and np.median(p.corpus.sizes) > PAGE_WORDS for p in search.parts)
+    return search.query.within is None and long and any(isinstance(branch, And) for branch in branches)

@@ -1,0 +1,119 @@
+"""The TeVo pages."""
+
+from functools import partial
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from core.errors import Mistake, Unavailable
+from ingest import throttle
+from ingest.access import Archive, archive_for
+from ingest.models import Collection
+from ingest.questions import NotYet
+from tevo import parameters, senses
+
+Json = dict[str, Any]
+
+LINES_PER_PAGE = 25
+_OF_THE_DETAIL = ("method", "part", "period", "context", "page")
+
+
+def word(request: HttpRequest, slug: str) -> HttpResponse:
+    """The page asks for its own body again until a worker has read the passages."""
+    archive = archive_for(request.user, slug)
+    if not request.GET.get("q", "").strip():
+        return redirect(archive.collection)
+    context = _context(request, archive)
+    try:
+        given = parameters.UseParameters.read(request.GET)
+        lists = senses.senses(archive, given.arguments("lists"))
+        try:
+            patient = "HX-Request" in request.headers
+            usage = senses.senses(archive, given.arguments("usage"), partial(throttle.costly, request), patient)
+        except Unavailable as unavailable:
+            usage, context["no_usage"] = None, unavailable
+    except Mistake as mistake:
+        return render(request, "tevo/word.html", context | {"mistake": mistake}, status=400)
+    except NotYet as waiting:
+        context["waiting"] = waiting
+    else:
+        context |= {"usage": usage, "lists": lists, "main": usage or lists, "chart": _chart(usage, lists)}
+        if usage and not usage["paths"] and lists["paths"]:
+            context["main"] = lists
+    return render(request, "tevo/body.html" if "HX-Request" in request.headers else "tevo/word.html", context)
+
+
+def detail(request: HttpRequest, slug: str) -> HttpResponse:
+    """A path, unit, cluster or period: what it holds, and its concordance lines."""
+    archive = archive_for(request.user, slug)
+    given = parameters.UseParameters.read(request.GET)
+    arguments = given.arguments()
+    answer = senses.senses(archive, arguments, partial(throttle.costly, request))
+    lineage = senses.lineage(answer, given["part"])
+    rows = senses.uses(answer, given["part"], given["period"])
+    first = (given["page"] - 1) * LINES_PER_PAGE
+    context = _context(request, archive) | dict(zip(("path", "unit", "cluster"), lineage, strict=False))
+    context |= {
+        "answer": answer,
+        "period": next(iter(answer["periods"][given["period"] :]), None) if given["period"] is not None else None,
+        "lines": senses.lines(archive.build, rows[first : first + LINES_PER_PAGE]),
+        "count": len(rows),
+        "page": given["page"],
+        "pages": -(-len(rows) // LINES_PER_PAGE),
+    }
+    if len(lineage) == 3:
+        from core.senses.parts import drawn
+
+        graph = senses.graph(archive.build, arguments, answer, given["part"], bool(request.GET.get("context")))
+        context["graph"] = drawn(graph) | {"path": lineage[0]["id"]}
+    return render(request, "tevo/detail.html", context)
+
+
+def compare(request: HttpRequest, slug: str) -> HttpResponse:
+    archive = archive_for(request.user, slug)
+    context = _context(request, archive)
+    context["collections"] = Collection.objects.open_to(request.user).exclude(build="")
+    if request.GET.get("q", "").strip() and any(key.startswith("b_") for key in request.GET):
+        try:
+            given = parameters.ComparisonParameters.read(request.GET)
+            other = archive_for(request.user, given["b_collection"] or slug)
+            context["slugs"] = [slug, other.collection.slug]
+            charge, patient = partial(throttle.costly, request), "HX-Request" in request.headers
+            context["answer"] = senses.comparison(archive, other, given.sides, charge, patient)
+        except (Mistake, Unavailable) as mistake:
+            context["mistake"] = mistake
+        except NotYet as waiting:
+            context["waiting"] = waiting
+    return render(request, "tevo/compared.html" if "HX-Request" in request.headers else "tevo/compare.html", context)
+
+
+def _context(request: HttpRequest, archive: Archive) -> Json:
+    view = request.GET.copy()
+    for key in _OF_THE_DETAIL:
+        view.pop(key, None)
+    catalogue = archive.build.corpus.catalogue
+    common = (name for name, values in catalogue.fields.items() if 1 < len(values) <= 300)
+    return {
+        "collection": archive.collection,
+        "q": request.GET.get("q", ""),
+        "view": view.urlencode(),
+        "filters": list(filter(None, request.GET.getlist("filter"))),
+        "choices": [f"{name}:{catalogue.value(facet)}" for name in common for facet in catalogue.fields[name]][:1500],
+        "by_month": catalogue.dated_by_month,
+    }
+
+
+def _chart(usage: Json | None, lists: Json) -> Json:
+    """Only what is drawn: passages stay out of the page's data."""
+    drawn = ("id", "label", "shares", "low", "high", "units", "links")
+    methods = [
+        {
+            "method": answer["method"],
+            "periods": answer["periods"],
+            "paths": [{key: path[key] for key in drawn} for path in answer["paths"]],
+        }
+        for answer in (usage, lists)
+        if answer and answer["paths"]
+    ]
+    return {"term": lists["term"], "methods": methods, "frequency": lists["frequency"]}
