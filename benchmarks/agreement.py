@@ -21,7 +21,9 @@ def list_agreement(corpus: Corpus, lexicon: Lexicon, documents: int = 100) -> di
         stop = min(int(corpus.starts[document + 1]), start + WORDS_PER_DOCUMENT)
         # A line break inside a sentence is a token to spaCy, and would only mislead the reference.
         pieces = corpus.pieces(start, stop, repaired=True)
-        pieces[::2] = [gap if gap.isprintable() else " ".join(f"x{gap}x".split())[1:-1] for gap in pieces[::2]]
+        pieces[::2] = [
+            gap if gap.isprintable() else " ".join(f"x{gap}x".split())[1:-1] for gap in pieces[::2]
+        ]
         ends = np.cumsum([len(piece) for piece in pieces])
         doc = nlp("".join(pieces), disable=["ner", "lemmatizer"])
         token = np.searchsorted([token.idx for token in doc], ends[::2], "right") - 1

@@ -36,7 +36,9 @@ if settings.TEVO_BROKER_URL.startswith(_SQLITE):
 
     # As an option, this would be passed on to SQLAlchemy, which refuses it.
     Transport.polling_interval = 0.05
-    with closing(sqlite3.connect(settings.TEVO_BROKER_URL.removeprefix(_SQLITE), timeout=60)) as _db:
+    with closing(
+        sqlite3.connect(settings.TEVO_BROKER_URL.removeprefix(_SQLITE), timeout=60)
+    ) as _db:
         _db.execute("PRAGMA journal_mode=WAL")
 else:
     app.conf.broker_transport_options = {"max_retries": 1, "socket_connect_timeout": 3}

@@ -11,7 +11,9 @@ import platformdirs
 
 _get = os.environ.get
 
-TEVO_HOME = Path(_get("TEVO_HOME") or platformdirs.user_data_path("tevo-fokas")).expanduser().resolve()
+TEVO_HOME = (
+    Path(_get("TEVO_HOME") or platformdirs.user_data_path("tevo-fokas")).expanduser().resolve()
+)
 TEVO_BROKER_URL = _get("TEVO_BROKER_URL") or f"sqla+sqlite:///{TEVO_HOME / 'broker.sqlite3'}"
 TEVO_SEARCH_URL = _get("TEVO_SEARCH_URL", "")
 TEVO_SEARCH_API_KEY = _get("TEVO_SEARCH_API_KEY", "")

@@ -76,7 +76,9 @@ class Build:
     @cached_property
     def lemma_rates(self) -> Array:
         """Each lemma's share of all words, by its key."""
-        return np.bincount(self.lexicon.lemma, self.corpus.vocabulary.count) / max(self.corpus.size, 1)
+        return np.bincount(self.lexicon.lemma, self.corpus.vocabulary.count) / max(
+            self.corpus.size, 1
+        )
 
     @cached_property
     def lists(self) -> Lists:

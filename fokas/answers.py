@@ -34,7 +34,9 @@ def everything(search: Search, given: SearchParameters, listed: bool = True) -> 
         "count": search.count,
         "occurrences": search.occurrences,
         "added": search.gains(),
-        "results": list(search.results(search.ordered(given["sort"])[given.rows])) if listed else [],
+        "results": list(search.results(search.ordered(given["sort"])[given.rows]))
+        if listed
+        else [],
         **chart(search, given["interval"], given["by"], given["compare"]),
         "facets": search.facets(),
     }
@@ -48,7 +50,9 @@ def chart(search: Search, interval: str, by: str = "", compare: Sequence[str] = 
         return [p.hits.documents for p in search.parts], [p.hits.counts() for p in search.parts]
 
     archives = [part.archive for part in search.parts]
-    others = {t: Search(archives, replace(search.query, text=t, also=(), not_in=())) for t in compare}
+    others = {
+        t: Search(archives, replace(search.query, text=t, also=(), not_in=())) for t in compare
+    }
     stacks = _by_field(search, by) if by else _by_name(search)
     return {
         "interval": interval,
@@ -60,9 +64,13 @@ def chart(search: Search, interval: str, by: str = "", compare: Sequence[str] = 
     }
 
 
-def concordance(search: Search, sort: str, first: int = 0, size: int | None = None) -> Iterator[Json]:
+def concordance(
+    search: Search, sort: str, first: int = 0, size: int | None = None
+) -> Iterator[Json]:
     """A line for each occurrence: by date, or by the words to its left or right, nearest first."""
-    part = np.concatenate([np.full(len(p.hits.occurrences.start), n) for n, p in enumerate(search.parts)])
+    part = np.concatenate(
+        [np.full(len(p.hits.occurrences.start), n) for n, p in enumerate(search.parts)]
+    )
     spans = np.concatenate([p.hits.occurrences.pairs() for p in search.parts])
     if sort in ("left", "right"):
         order = np.lexsort(_neighbours(search, sort).T[::-1])
@@ -78,7 +86,9 @@ def concordance(search: Search, sort: str, first: int = 0, size: int | None = No
 
 def collocates_by_period(search: Search, width: int | None, most: int = 12) -> list[Json]:
     catalogues = [part.corpus.catalogue for part in search.parts]
-    months = np.concatenate([c.month[p.hits.documents] for c, p in zip(catalogues, search.parts, strict=True)])
+    months = np.concatenate(
+        [c.month[p.hits.documents] for c, p in zip(catalogues, search.parts, strict=True)]
+    )
     if not months.any():
         return []
     by_month = all(catalogue.dated_by_month for catalogue in catalogues)
@@ -105,7 +115,10 @@ def _by_name(search: Search) -> Iterator[tuple[str, list[Array], list[Array]]]:
         if label == 0:
             documents = [part.hits.documents & ~part.added for part in search.parts]
         else:
-            documents = [rest & ((c > 0) | (label == len(names))) for rest, c in zip(left, counts, strict=True)]
+            documents = [
+                rest & ((c > 0) | (label == len(names)))
+                for rest, c in zip(left, counts, strict=True)
+            ]
             left = [rest & ~taken for rest, taken in zip(left, documents, strict=True)]
         yield name, documents, counts
 
@@ -113,16 +126,22 @@ def _by_name(search: Search) -> Iterator[tuple[str, list[Array], list[Array]]]:
 def _by_field(search: Search, field: str) -> Iterator[tuple[str, list[Array], list[Array]]]:
     """The commonest values and the rest. A document with several values goes to the commonest."""
     check_field(field, *(part.corpus.catalogue for part in search.parts))
-    values = [row["value"] for facet in search.facets(MOST_STACKS, field) for row in facet["values"]]
+    values = [
+        row["value"] for facet in search.facets(MOST_STACKS, field) for row in facet["values"]
+    ]
     left = [part.hits.documents for part in search.parts]
     for value in [*values, None]:
         documents = [
-            rest if value is None else rest & mask_of(p.corpus.catalogue.having(field, value), len(rest))
+            rest
+            if value is None
+            else rest & mask_of(p.corpus.catalogue.having(field, value), len(rest))
             for p, rest in zip(search.parts, left, strict=True)
         ]
         left = [rest & ~taken for rest, taken in zip(left, documents, strict=True)]
         if any(taken.any() for taken in documents):
-            counts = [p.hits.counts() * taken for p, taken in zip(search.parts, documents, strict=True)]
+            counts = [
+                p.hits.counts() * taken for p, taken in zip(search.parts, documents, strict=True)
+            ]
             yield "all others" if value is None else value, documents, counts
 
 
@@ -132,12 +151,19 @@ def _neighbours(search: Search, side: str) -> Array:
     tables = []
     for part in search.parts:
         spans, vocabulary = part.hits.occurrences, part.corpus.vocabulary
-        tables.append(vocabulary.key[part.corpus.around(spans.start, spans.stop, _SORT_DEPTH)[:, columns]])
+        tables.append(
+            vocabulary.key[part.corpus.around(spans.start, spans.stop, _SORT_DEPTH)[:, columns]]
+        )
     if len(tables) == 1:
         return tables[0]
     used = [np.unique(table, return_inverse=True) for table in tables]
-    spelled = [p.corpus.vocabulary.keys.take(keys) for p, (keys, _) in zip(search.parts, used, strict=True)]
+    spelled = [
+        p.corpus.vocabulary.keys.take(keys) for p, (keys, _) in zip(search.parts, used, strict=True)
+    ]
     rank = {word: n for n, word in enumerate(sorted({word for words in spelled for word in words}))}
     return np.concatenate(
-        [np.array([rank[w] for w in words], int)[inverse] for words, (_, inverse) in zip(spelled, used, strict=True)]
+        [
+            np.array([rank[w] for w in words], int)[inverse]
+            for words, (_, inverse) in zip(spelled, used, strict=True)
+        ]
     )

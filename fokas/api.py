@@ -77,8 +77,12 @@ class Documents(ArchiveView):
         catalogue = self.archive.build.corpus.catalogue
         given.scope.check(catalogue)
         found = np.flatnonzero(given.scope.documents(catalogue))
-        results = [catalogue.describe(d) | {"metadata": catalogue.fields_of(d)} for d in found[given.rows]]
-        return Response({"count": len(found), "next": page_link(request, given, len(found)), "results": results})
+        results = [
+            catalogue.describe(d) | {"metadata": catalogue.fields_of(d)} for d in found[given.rows]
+        ]
+        return Response(
+            {"count": len(found), "next": page_link(request, given, len(found)), "results": results}
+        )
 
 
 class Document(ArchiveView):
@@ -87,7 +91,11 @@ class Document(ArchiveView):
         """A document as printed and as repaired."""
         corpus, number = self.archive.build.corpus, document_number(self.archive, id)
         texts = {"text": corpus.text(number), "repaired_text": corpus.text(number, repaired=True)}
-        return Response(corpus.catalogue.describe(number) | texts | {"metadata": corpus.catalogue.fields_of(number)})
+        return Response(
+            corpus.catalogue.describe(number)
+            | texts
+            | {"metadata": corpus.catalogue.fields_of(number)}
+        )
 
 
 class Search(ArchiveView):
@@ -107,7 +115,9 @@ class Concordance(ArchiveView):
         search = given.search(self.archive, request.user)
         lines = list(answers.concordance(search, given["sort"], given.first, given["page_size"]))
         count = search.occurrences
-        return Response({"count": count, "next": page_link(request, given, count), "results": lines})
+        return Response(
+            {"count": count, "next": page_link(request, given, count), "results": lines}
+        )
 
 
 class Collocates(ArchiveView):
@@ -117,7 +127,9 @@ class Collocates(ArchiveView):
         given = parameters.CollocateParameters.read(request.GET)
         throttle.costly(request)
         search = given.search(self.archive, request.user)
-        return Response(page_of_rows(answers.collocates_by_period(search, parse_width(given["width"]))))
+        return Response(
+            page_of_rows(answers.collocates_by_period(search, parse_width(given["width"])))
+        )
 
 
 class Facets(ArchiveView):
@@ -127,7 +139,9 @@ class Facets(ArchiveView):
         given = parameters.FacetParameters.read(request.GET)
         search = given.search(self.archive, request.user)
         check_field(given["field"], *(part.corpus.catalogue for part in search.parts))
-        values = [value for facet in search.facets(None, given["field"]) for value in facet["values"]]
+        values = [
+            value for facet in search.facets(None, given["field"]) for value in facet["values"]
+        ]
         return Response(page_of_rows(values, request, given))
 
 

@@ -56,4 +56,6 @@ def _names(build: Build) -> list[str]:
     rows = np.flatnonzero(place)[np.argsort(-totals[place], kind="stable")[:_READ]]
     late = np.searchsorted(profiles.exposure, 0.7 * profiles.exposure[-1])
     remaining = (totals[rows] - profiles.evidence[rows, late] + 1) / (totals[rows] + 1)
-    return build.mentions.label.take(profiles.name[rows[np.argsort(remaining, kind="stable")[:SHOWN]]])
+    return build.mentions.label.take(
+        profiles.name[rows[np.argsort(remaining, kind="stable")[:SHOWN]]]
+    )

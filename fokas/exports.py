@@ -17,7 +17,11 @@ def hits(search: Search, sort: str, format: str) -> StreamingHttpResponse:
         return jsonl_download(search.query.text, results)
     fields = sorted({field for part in search.parts for field in part.corpus.catalogue.fields})
     flat = (
-        hit | {"snippet": hit["snippets"][0]["text"] if hit["snippets"] else "", "added_by": "; ".join(hit["added_by"])}
+        hit
+        | {
+            "snippet": hit["snippets"][0]["text"] if hit["snippets"] else "",
+            "added_by": "; ".join(hit["added_by"]),
+        }
         for hit in results
     )
     rows = ([*map(hit.get, _HIT), *map(hit["metadata"].get, fields)] for hit in flat)

@@ -10,7 +10,13 @@ from core.query.expansion import Addition
 Json = dict[str, Any]
 
 _QUERY_PARTS = ("q", "also", "not_in", "within", "from", "to", "filter", "sort")
-_CHIPS = {"also": "", "not_in": "not in ", "filter": "", "compare": "compared with ", "with": "also in "}
+_CHIPS = {
+    "also": "",
+    "not_in": "not in ",
+    "filter": "",
+    "compare": "compared with ",
+    "with": "also in ",
+}
 
 
 class Links:
@@ -55,8 +61,14 @@ class Links:
         for group in groups:
             entries = [*group["indirect"], *group["direct"]]
             for entry in entries:
-                chosen = [a for a in self.given.getlist("also") if a.strip() and Addition.parse(a) == entry["chosen"]]
-                entry["url"] = self.changed("also", chosen, [] if chosen else [str(entry["addition"])])
+                chosen = [
+                    a
+                    for a in self.given.getlist("also")
+                    if a.strip() and Addition.parse(a) == entry["chosen"]
+                ]
+                entry["url"] = self.changed(
+                    "also", chosen, [] if chosen else [str(entry["addition"])]
+                )
                 if "own_years" in entry:
                     other = entry["addition"] if entry["chosen"].dated else entry["own_years"]
                     entry["years_url"] = self.changed("also", chosen, [str(other)])

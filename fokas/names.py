@@ -27,7 +27,9 @@ def names(build: Build, q: str, method: str | None = None, periods: Any = ()) ->
     """The answer of the API, the page and the command."""
     answer = _found(build, q, method, periods)
     by_ranker = answer["method"] == "ranker"
-    answer["chain"] = chain_of(answer, lambda name: _found(build, name, "ranker")) if by_ranker else []
+    answer["chain"] = (
+        chain_of(answer, lambda name: _found(build, name, "ranker")) if by_ranker else []
+    )
     return answer | {"summary": summarise(answer)}
 
 
@@ -51,8 +53,13 @@ def frequency_of(build: Build, name: str) -> Json:
 def charted(build: Build, answer: Json) -> list[Json]:
     """The frequencies of a name, of the names in its chain, and of its other likely names."""
     chained = [link[end] for link in answer["chain"] for end in ("old", "new")]
-    likely = [entry["name"] for entry in _entries(answer) if entry["likely"] and not entry["own_form"]]
-    return [frequency_of(build, name) for name in list(dict.fromkeys([answer["name"], *chained, *likely]))[:8]]
+    likely = [
+        entry["name"] for entry in _entries(answer) if entry["likely"] and not entry["own_form"]
+    ]
+    return [
+        frequency_of(build, name)
+        for name in list(dict.fromkeys([answer["name"], *chained, *likely]))[:8]
+    ]
 
 
 def suggestions(build: Build, typed: str) -> list[Json]:
@@ -68,17 +75,30 @@ def suggestions(build: Build, typed: str) -> list[Json]:
     places = mentions.keys.starting_with(prefix)
     counts = mentions.documents[places.start : places.stop]
     best = places.start + _commonest(counts, MOST_SUGGESTIONS - 2)
-    found = [{"text": mentions.label[n], "kind": "name", "documents": int(mentions.documents[n])} for n in best]
+    found = [
+        {"text": mentions.label[n], "kind": "name", "documents": int(mentions.documents[n])}
+        for n in best
+    ]
     if len(keys) == 1:
         places = vocabulary.keys.starting_with(prefix)
         counts = vocabulary.key_count[places.start : places.stop]
         known = {" ".join(keys_of(one["text"])) for one in found}
-        words = [vocabulary.usual_form(n) for n in places.start + _commonest(counts, MOST_SUGGESTIONS)]
-        found += [{"text": word, "kind": "word"} for word in words if word.islower() or keys_of(word)[0] not in known]
+        words = [
+            vocabulary.usual_form(n) for n in places.start + _commonest(counts, MOST_SUGGESTIONS)
+        ]
+        found += [
+            {"text": word, "kind": "word"}
+            for word in words
+            if word.islower() or keys_of(word)[0] not in known
+        ]
     for place, one in enumerate(found):
         asked = {"q": one["text"], "method": None, "periods": []}
         at_once = place == 0 and one["kind"] == "name" and len(prefix) > 3
-        entries = _entries(_found(build, one["text"])) if at_once or questions.known(build, names_of, **asked) else []
+        entries = (
+            _entries(_found(build, one["text"]))
+            if at_once or questions.known(build, names_of, **asked)
+            else []
+        )
         one["also"] = [e["name"] for e in entries if e["likely"] and not e["own_form"]][:3]
     return found[: MOST_SUGGESTIONS + 2]
 
@@ -92,7 +112,9 @@ def names_in(build: Build, query: Node) -> list[str]:
             for width in range(len(words) - at, 0, -1):
                 number = mentions.find(" ".join(words[at : at + width]))
                 uses = vocabulary.key_count[vocabulary.known(keys_of(words[at]))].sum()
-                if number is not None and (width > 1 or words[at][0].isupper() or 4 * mentions.count(number) > uses):
+                if number is not None and (
+                    width > 1 or words[at][0].isupper() or 4 * mentions.count(number) > uses
+                ):
                     found.append(mentions.label[number])
                     break
             at += width
@@ -117,15 +139,25 @@ def offers(build: Build, query: Query) -> list[Json]:
                 gained = int((found((whole,)) & ~alone).sum())
             except Mistake:
                 gained = 0
-            entry |= {"addition": whole, "adds": gained, "frequency": frequency_of(build, entry["name"])}
-            entry["chosen"] = next((a for a in query.also if keys_of(a.name) == keys_of(entry["name"])), None)
+            entry |= {
+                "addition": whole,
+                "adds": gained,
+                "frequency": frequency_of(build, entry["name"]),
+            }
+            entry["chosen"] = next(
+                (a for a in query.also if keys_of(a.name) == keys_of(entry["name"])), None
+            )
             if entry["chosen"] and entry["change_year"]:
-                years = {"first_year" if entry["order"] == "later" else "last_year": entry["change_year"]}
+                years = {
+                    "first_year" if entry["order"] == "later" else "last_year": entry["change_year"]
+                }
                 entry["own_years"] = replace(whole, **years)
                 entry["leaves_out"] = gained - int((found((entry["own_years"],)) & ~alone).sum())
             if entry["chosen"]:
                 entry["longer"] = longer_names(build, entry["name"])
-        groups.append(answer | {"frequency": frequency_of(build, name), "longer": longer_names(build, name)})
+        groups.append(
+            answer | {"frequency": frequency_of(build, name), "longer": longer_names(build, name)}
+        )
     return groups
 
 
@@ -138,7 +170,9 @@ def longer_names(build: Build, name: str, most: int = 5) -> list[Json]:
     holds = (whole[:, 1] >= spans.stop[span]) & (np.diff(whole)[:, 0] > len(keys_of(name)))
     # Only the tightest name around each occurrence: not *Government of Papua New Guinea* too.
     rows, span = rows[holds][::-1], span[holds][::-1]
-    numbers, counts = np.unique(mentions.name[rows[np.unique(span, return_index=True)[1]]], return_counts=True)
+    numbers, counts = np.unique(
+        mentions.name[rows[np.unique(span, return_index=True)[1]]], return_counts=True
+    )
     other = [
         index
         for index in _commonest(counts, 4 * most)
@@ -146,7 +180,9 @@ def longer_names(build: Build, name: str, most: int = 5) -> list[Json]:
         and (own is None or build.forms.bare[numbers[index]] != build.forms.bare[own])
         and f" of {' '.join(keys_of(name))}" not in mentions.keys[numbers[index]]
     ]
-    return [{"name": mentions.label[numbers[i]], "occurrences": int(counts[i])} for i in other[:most]]
+    return [
+        {"name": mentions.label[numbers[i]], "occurrences": int(counts[i])} for i in other[:most]
+    ]
 
 
 def _found(build: Build, q: str, method: str | None = None, periods: Any = ()) -> Json:
@@ -172,7 +208,11 @@ def _runs(node: Node) -> Iterator[list[str]]:
     elif isinstance(node, And | Near):
         row: list[str] = []
         for part in node.parts:
-            if isinstance(part, Phrase) and len(part.words) == 1 and (own := next(_runs(part), None)):
+            if (
+                isinstance(part, Phrase)
+                and len(part.words) == 1
+                and (own := next(_runs(part), None))
+            ):
                 row += own
             else:
                 yield row

@@ -37,9 +37,13 @@ def typeset(corpus: Corpus, document: int, marks: Marks) -> dict[str, Any]:
     pieces[::2] = map(gaps.__getitem__, pieces[::2])
     vocabulary, words = corpus.vocabulary, corpus.words[first:last]
     repaired = np.flatnonzero(vocabulary.key[words] != vocabulary.printed_key[words])
-    for at, reading in zip(repaired.tolist(), vocabulary.reading.take(words[repaired]), strict=True):
+    for at, reading in zip(
+        repaired.tolist(), vocabulary.reading.take(words[repaired]), strict=True
+    ):
         printed = escape(pieces[2 * at + 1])
-        pieces[2 * at + 1] = f'<span class="repaired" data-reading="{escape(reading)}">{printed}</span>'
+        pieces[2 * at + 1] = (
+            f'<span class="repaired" data-reading="{escape(reading)}">{printed}</span>'
+        )
     places, ends = corpus.characters(first, last), np.array(marks, np.int64).reshape(-1, 2)
     opening = np.searchsorted(places[:, 1], ends[:, 0], "right")
     closing = np.searchsorted(places[:, 0], ends[:, 1]) - 1

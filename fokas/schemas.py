@@ -77,7 +77,9 @@ class SearchAnswer(Shape):
     timeline = Point(many=True, help_text="An interval with no documents has no row.")
     gaps = s.ListField(child=s.DictField())
     undated = s.DictField(child=s.IntegerField())
-    imprecise = s.DictField(child=s.IntegerField(), help_text="Dated more widely than the interval.")
+    imprecise = s.DictField(
+        child=s.IntegerField(), help_text="Dated more widely than the interval."
+    )
     stacks = Series(many=True)
     compared = Series(many=True)
     facets = Facet(many=True)

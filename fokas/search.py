@@ -86,7 +86,9 @@ class Search:
         return [
             {
                 "name": name,
-                "documents": sum(int((p.added & (p.hits.counts(label) > 0)).sum()) for p in self.parts),
+                "documents": sum(
+                    int((p.added & (p.hits.counts(label) > 0)).sum()) for p in self.parts
+                ),
             }
             for label, name in enumerate(self.query.names, 1)
         ]

@@ -50,7 +50,9 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
         "q": request.GET["q"],
         "view": view,
         "views": VIEWS,
-        "others": [one.collection for one in readable_archives(request.user) if one.collection.slug != slug],
+        "others": [
+            one.collection for one in readable_archives(request.user) if one.collection.slug != slug
+        ],
     }
     try:
         context |= _results(request, archive, view)
@@ -58,7 +60,12 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
         at = getattr(mistake, "position", None)
         q = request.GET["q"].strip()
         pointed = None if at is None else {"text": q + " ", "marks": [[at, at + 1]]}
-        return render(request, "fokas/search.html", context | {"mistake": mistake, "pointed": pointed}, status=400)
+        return render(
+            request,
+            "fokas/search.html",
+            context | {"mistake": mistake, "pointed": pointed},
+            status=400,
+        )
     return render(request, "fokas/search.html", context)
 
 
@@ -68,7 +75,9 @@ def sidebar(request: HttpRequest, slug: str) -> HttpResponse:
     query = parameters.Searched.read(request.GET).query
     groups = names.offers(archive.build, query)
     Links(reverse("search", args=[slug]), request.GET).attach_to_offers(groups)
-    return render(request, "fokas/sidebar.html", {"collection": archive.collection, "groups": groups})
+    return render(
+        request, "fokas/sidebar.html", {"collection": archive.collection, "groups": groups}
+    )
 
 
 def name(request: HttpRequest, slug: str) -> HttpResponse:
@@ -81,7 +90,11 @@ def name(request: HttpRequest, slug: str) -> HttpResponse:
     answer = names.names(archive.build, **given.arguments)
     entries = sorted(answer["indirect"] + answer["direct"], key=lambda entry: -entry["confidence"])
     likely = [entry for entry in entries if entry["likely"]]
-    also = [("also", f"{answer['name']}>{entry['name']}") for entry in likely[:10] if not entry["own_form"]]
+    also = [
+        ("also", f"{answer['name']}>{entry['name']}")
+        for entry in likely[:10]
+        if not entry["own_form"]
+    ]
     context = {
         "collection": archive.collection,
         "q": given["q"],
@@ -121,7 +134,12 @@ def _results(request: HttpRequest, archive: Archive, view: str) -> dict[str, Any
     asked = request.GET.copy()
     corpus = archive.build.corpus
     years = corpus.catalogue.years
-    if not asked.get("interval") and years and years[1] - years[0] < 4 and corpus.catalogue.dated_by_month:
+    if (
+        not asked.get("interval")
+        and years
+        and years[1] - years[0] < 4
+        and corpus.catalogue.dated_by_month
+    ):
         asked["interval"] = "month"
     if view != "list":
         asked.pop("sort", None)
@@ -135,10 +153,17 @@ def _results(request: HttpRequest, archive: Archive, view: str) -> dict[str, Any
         answer["lines"] = list(answers.concordance(found, order, (given["page"] - 1) * size, size))
     elif view == "collocates":
         throttle.costly(request)
-        count, answer["periods"] = 0, answers.collocates_by_period(found, parse_width(asked.get("width", "")))
+        count, answer["periods"] = (
+            0,
+            answers.collocates_by_period(found, parse_width(asked.get("width", ""))),
+        )
     links = Links(request.path, request.GET)
     links.attach_to_facets(answer["facets"])
-    measure = request.GET.get("measure") if request.GET.get("measure") in answers.MEASURES else "per_million"
+    measure = (
+        request.GET.get("measure")
+        if request.GET.get("measure") in answers.MEASURES
+        else "per_million"
+    )
     chart = {key: answer[key] for key in ("interval", "stacks", "compared", "gaps")}
     return {
         "answer": answer,
@@ -179,4 +204,6 @@ def _is_whole_pages(search: Search) -> bool:
     tree = replace(search.query, also=(), within=None).tree
     branches = tree.parts if isinstance(tree, Or) else (tree,)
     long = any(len(p.scope) and np.median(p.corpus.sizes) > PAGE_WORDS for p in search.parts)
-    return search.query.within is None and long and any(isinstance(branch, And) for branch in branches)
+    return (
+        search.query.within is None and long and any(isinstance(branch, And) for branch in branches)
+    )

@@ -58,8 +58,14 @@ def page_link(request: HttpRequest | Request, paging: Paged, count: int) -> str 
     return request.build_absolute_uri(f"?{query.urlencode()}")
 
 
-def page_of_rows(rows: list[Any], request: Request | None = None, paging: Paged | None = None) -> Json:
+def page_of_rows(
+    rows: list[Any], request: Request | None = None, paging: Paged | None = None
+) -> Json:
     """One page of a list, or all of a short one."""
     if request is None or paging is None:
         return {"count": len(rows), "next": None, "results": rows}
-    return {"count": len(rows), "next": page_link(request, paging, len(rows)), "results": rows[paging.rows]}
+    return {
+        "count": len(rows),
+        "next": page_link(request, paging, len(rows)),
+        "results": rows[paging.rows],
+    }

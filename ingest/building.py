@@ -85,7 +85,9 @@ def tokenise(job: Job, step: Step) -> None:
     versions = [
         Version(*row)
         for at in range(0, len(pks), ROWS_PER_WRITE)
-        for row in Document.objects.filter(pk__in=pks[at : at + ROWS_PER_WRITE]).values_list(*fields)
+        for row in Document.objects.filter(pk__in=pks[at : at + ROWS_PER_WRITE]).values_list(
+            *fields
+        )
     ]
     write_shard(versions, _shard(job, name))
 

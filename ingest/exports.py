@@ -14,7 +14,9 @@ from django.utils.text import slugify
 _CHUNK = 1 << 16
 
 
-def csv_download(name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> StreamingHttpResponse:
+def csv_download(
+    name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]
+) -> StreamingHttpResponse:
     return download(name, "csv", "text/csv; charset=utf-8", _csv(chain([header], rows)))
 
 
@@ -30,9 +32,13 @@ def jsonl_download(name: str, rows: Iterable[dict[str, Any]]) -> StreamingHttpRe
     return download(name, "jsonl", "application/x-ndjson", lines)
 
 
-def download(name: str, ending: str, kind: str, chunks: Iterable[str | bytes]) -> StreamingHttpResponse:
+def download(
+    name: str, ending: str, kind: str, chunks: Iterable[str | bytes]
+) -> StreamingHttpResponse:
     disposition = content_disposition_header(True, f"{slugify(name)[:80] or 'export'}.{ending}")
-    return StreamingHttpResponse(chunks, content_type=kind, headers={"Content-Disposition": disposition})
+    return StreamingHttpResponse(
+        chunks, content_type=kind, headers={"Content-Disposition": disposition}
+    )
 
 
 def _csv(rows: Iterable[Sequence[Any]]) -> Iterator[str]:
@@ -52,6 +58,8 @@ def _cell(value: Any) -> Any:
     """A spreadsheet runs a cell that starts like a formula. An apostrophe keeps it text."""
     if isinstance(value, dict | list):
         return orjson.dumps(value).decode()
-    if isinstance(value, str) and (value[:1] in ("\t", "\r") or value.lstrip()[:1] in tuple("=+-@")):
+    if isinstance(value, str) and (
+        value[:1] in ("\t", "\r") or value.lstrip()[:1] in tuple("=+-@")
+    ):
         return f"'{value}"
     return value

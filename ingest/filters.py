@@ -16,7 +16,10 @@ def marked(passage: dict[str, Any]) -> SafeString:
     """A passage's text, escaped, with its marks."""
     text, done, parts = passage["text"], 0, []
     for start, end in passage["marks"]:
-        parts += [conditional_escape(text[done:start]), format_html("<mark>{}</mark>", text[max(start, done) : end])]
+        parts += [
+            conditional_escape(text[done:start]),
+            format_html("<mark>{}</mark>", text[max(start, done) : end]),
+        ]
         done = end
     return mark_safe("".join([*parts, conditional_escape(text[done:])]))
 
@@ -38,12 +41,22 @@ def duration(seconds: float | None) -> str:
     if seconds is None:
         return "–"
     minutes = round(seconds / 60)
-    return f"{seconds:.0f} s" if seconds < 120 else f"{minutes // 60} h {minutes % 60} min".removeprefix("0 h ")
+    return (
+        f"{seconds:.0f} s"
+        if seconds < 120
+        else f"{minutes // 60} h {minutes % 60} min".removeprefix("0 h ")
+    )
 
 
 @register.filter
 def listed(value: Any) -> str:
-    return ", ".join(map(str, value)) if isinstance(value, list) else "" if value is None else str(value)
+    return (
+        ", ".join(map(str, value))
+        if isinstance(value, list)
+        else ""
+        if value is None
+        else str(value)
+    )
 
 
 @register.filter
@@ -51,4 +64,8 @@ def quoted(text: str) -> str:
     """A name as a phrase to search for."""
     from core.text.tokens import words_of
 
-    return text if words_of(text) == [text] and text not in ("AND", "OR", "NOT", "NEAR") else f'"{text.replace(chr(34), " ")}"'
+    return (
+        text
+        if words_of(text) == [text] and text not in ("AND", "OR", "NOT", "NEAR")
+        else f'"{text.replace(chr(34), " ")}"'
+    )

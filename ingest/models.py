@@ -33,7 +33,9 @@ class Collection(models.Model):
     note = models.TextField(
         "note on dates and gaps", blank=True, help_text="Readers see this under every chart."
     )
-    public = models.BooleanField(default=False, help_text="Anyone who reaches the site may read it.")
+    public = models.BooleanField(
+        default=False, help_text="Anyone who reaches the site may read it."
+    )
     readers = models.ManyToManyField(User, blank=True, related_name="+")
     groups = models.ManyToManyField(Group, blank=True, related_name="+")
     preset = models.CharField(max_length=20, default="default", choices=[(p, p) for p in PRESETS])

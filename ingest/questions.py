@@ -55,7 +55,13 @@ def known(build: "Build", function: Function, **arguments: Any) -> bool:
     return _path(build, function, arguments).exists()
 
 
-def asked(archive: Archive, charge: Callable[[], None], patient: bool, function: Function, **arguments: Any) -> Any:
+def asked(
+    archive: Archive,
+    charge: Callable[[], None],
+    patient: bool,
+    function: Function,
+    **arguments: Any,
+) -> Any:
     """The answer, from a worker. However many ask at once, it is worked out and charged for once."""
     from ingest.tasks import dispatch
 
@@ -97,7 +103,9 @@ def _wait(question: Question, path: Path, seconds: float) -> None:
     """Wait a little for the answer. Only a few requests may, or they would take all the site's threads."""
     if _WAITERS.acquire(blocking=False):
         deadline = time.monotonic() + seconds
-        while question.status != Status.FAILED and time.monotonic() < deadline and not path.exists():
+        while (
+            question.status != Status.FAILED and time.monotonic() < deadline and not path.exists()
+        ):
             time.sleep(0.02)
         _WAITERS.release()
     now = Question.objects.filter(pk=question.pk).first()
@@ -107,7 +115,9 @@ def _wait(question: Question, path: Path, seconds: float) -> None:
         # The failure is told once, and the next request tries again.
         now.delete()
         raise Unavailable(now.error)
-    raise NotYet("Waiting for a worker." if now and now.status == Status.WAITING else "Reading the passages.")
+    raise NotYet(
+        "Waiting for a worker." if now and now.status == Status.WAITING else "Reading the passages."
+    )
 
 
 def _prune(folder: Path) -> None:

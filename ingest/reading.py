@@ -28,7 +28,9 @@ State = Document.State
 T = TypeVar("T")
 
 
-def batches(items: Iterable[T], size: Callable[[T], int], most: int, count: int) -> Iterator[list[T]]:
+def batches(
+    items: Iterable[T], size: Callable[[T], int], most: int, count: int
+) -> Iterator[list[T]]:
     """Group items into lists that end on reaching a total size or a count."""
     batch: list[T] = []
     total = 0
@@ -65,7 +67,9 @@ def find(job: Job, step: Step) -> Json:
     groups = list(batches(found.sources, lambda source: source.size, BYTES_PER_STEP, 500))
     job.run.scratch.mkdir(parents=True, exist_ok=True)
     for number, group in enumerate(groups):
-        (job.run.scratch / f"sources-{number}.json").write_bytes(orjson.dumps(list(map(asdict, group))))
+        (job.run.scratch / f"sources-{number}.json").write_bytes(
+            orjson.dumps(list(map(asdict, group)))
+        )
     return {"groups": len(groups), "passed_over": dict(found.passed_over)}
 
 
@@ -90,7 +94,10 @@ def read(job: Job, step: Step) -> Json:
     )
     unchanged = 0
     for batch in batches(
-        records, lambda pair: len(getattr(pair[1], "text", "")), CHARACTERS_PER_WRITE, ROWS_PER_WRITE
+        records,
+        lambda pair: len(getattr(pair[1], "text", "")),
+        CHARACTERS_PER_WRITE,
+        ROWS_PER_WRITE,
     ):
         good = [(s, r, reading.digest(r)) for s, r in batch if isinstance(r, Record)]
         held = _live(job).filter(identifier__in=[record.id for _, record, _ in good])

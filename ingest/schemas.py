@@ -29,7 +29,11 @@ class Passage(Shape):
 
 
 def paged(row: type[Shape]) -> type[Shape]:
-    fields = {"count": s.IntegerField(), "next": s.URLField(allow_null=True), "results": row(many=True)}
+    fields = {
+        "count": s.IntegerField(),
+        "next": s.URLField(allow_null=True),
+        "results": row(many=True),
+    }
     return type(f"{row.__name__}List", (Shape,), fields)
 
 

@@ -29,7 +29,8 @@ def spend(what: str, who: str, cost: int = 1) -> None:
     with transaction.atomic():
         Allowance.objects.filter(until__lte=now).delete()
         allowance, _ = Allowance.objects.select_for_update().get_or_create(
-            key=hashlib.sha256(f"{what} {who}".encode()).hexdigest(), defaults={"until": now + seconds}
+            key=hashlib.sha256(f"{what} {who}".encode()).hexdigest(),
+            defaults={"until": now + seconds},
         )
         if allowance.used >= most:
             raise Throttled(what, allowance.until - now)

@@ -28,7 +28,9 @@ class Senses(SenseView):
     @route("senses", parameters.SenseParameters, schemas.SensesAnswer, waits=True)
     def get(self, request: Request, slug: str) -> Response:
         """A term's senses over time: paths, units and clusters."""
-        return Response(senses.public(self.answer(parameters.SenseParameters.read(request.GET).arguments())))
+        return Response(
+            senses.public(self.answer(parameters.SenseParameters.read(request.GET).arguments()))
+        )
 
 
 class Uses(SenseView):
@@ -46,11 +48,33 @@ class Numbers(SenseView):
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         """Each path's share of each period."""
         answer = self.answer(parameters.SenseParameters.read(request.GET).arguments())
-        header = ("path", "label", "period", "start", "end", "share", "low", "high", "uses", "occurrences", "words")
+        header = (
+            "path",
+            "label",
+            "period",
+            "start",
+            "end",
+            "share",
+            "low",
+            "high",
+            "uses",
+            "occurrences",
+            "words",
+        )
         rows = (
-            [path["id"], path["label"], period["label"], period["start"], period["end"], *shares, *map(period.get, header[-3:])]
+            [
+                path["id"],
+                path["label"],
+                period["label"],
+                period["start"],
+                period["end"],
+                *shares,
+                *map(period.get, header[-3:]),
+            ]
             for path in answer["paths"]
-            for period, *shares in zip(answer["periods"], path["shares"], path["low"], path["high"], strict=True)
+            for period, *shares in zip(
+                answer["periods"], path["shares"], path["low"], path["high"], strict=True
+            )
         )
         return csv_download(f"{answer['term']} {answer['method']}", header, rows)
 
@@ -67,7 +91,9 @@ class Graph(SenseView):
     def graph(self) -> "nx.Graph[str]":
         given = parameters.GraphParameters.read(self.request.GET)
         arguments = given.arguments()
-        return senses.graph(self.archive.build, arguments, self.answer(arguments), given["part"], given["context"])
+        return senses.graph(
+            self.archive.build, arguments, self.answer(arguments), given["part"], given["context"]
+        )
 
     @route("sense_graph", parameters.GraphParameters, schemas.TermGraph, waits=True)
     def get(self, request: Request, slug: str) -> HttpResponseBase:
@@ -84,7 +110,9 @@ class GraphML(Graph):
         import networkx as nx
 
         lines = (line + "\n" for line in nx.generate_graphml(self.graph()))
-        return download(f"{request.GET['q']} {request.GET['part']}", "graphml", "application/graphml+xml", lines)
+        return download(
+            f"{request.GET['q']} {request.GET['part']}", "graphml", "application/graphml+xml", lines
+        )
 
 
 class Similarity(SenseView):
@@ -108,7 +136,9 @@ class Comparison(ArchiveView):
         """A term's senses in two periods, subsets or collections."""
         given = parameters.ComparisonParameters.read(request.GET)
         other = archive_for(request.user, given["b_collection"] or slug)
-        return Response(senses.comparison(self.archive, other, given.sides, partial(throttle.costly, request)))
+        return Response(
+            senses.comparison(self.archive, other, given.sides, partial(throttle.costly, request))
+        )
 
 
 class ComparisonCsv(Comparison):
@@ -121,4 +151,8 @@ class ComparisonCsv(Comparison):
             for path in answer["paths"]
             for number, side in enumerate(path["sides"], 1)
         )
-        return csv_download(f"{answer['term']} compared", ("path", "label", "selection", "share", "low", "high"), rows)
+        return csv_download(
+            f"{answer['term']} compared",
+            ("path", "label", "selection", "share", "low", "high"),
+            rows,
+        )

@@ -20,7 +20,10 @@ class SenseParameters(Scoped):
         SIMILARITIES, default=None, allow_null=True, help_text="How `lists` tracks clusters."
     )
     degree = serializers.ChoiceField(
-        [0, 1], default=None, allow_null=True, help_text="1 adds a cluster's neighbours to its graph."
+        [0, 1],
+        default=None,
+        allow_null=True,
+        help_text="1 adds a cluster's neighbours to its graph.",
     )
 
     def arguments(self, method: str | None = None, scope: Scope | None = None) -> dict[str, Any]:
@@ -40,7 +43,9 @@ class SenseParameters(Scoped):
 
 class UseParameters(SenseParameters, Paged):
     part = text("The id of a path, unit or cluster.", 20)
-    period = serializers.IntegerField(min_value=0, default=None, allow_null=True, help_text="From 0.")
+    period = serializers.IntegerField(
+        min_value=0, default=None, allow_null=True, help_text="From 0."
+    )
     page_size = serializers.IntegerField(min_value=1, max_value=1000, default=200)
 
 

@@ -52,7 +52,9 @@ class Path(Shape):
     high = _shares("Its upper end.")
     passages = Passage(many=True)
     units = Unit(many=True)
-    links = s.ListField(child=s.DictField(), help_text="Splits, merges and polysemy among its units.")
+    links = s.ListField(
+        child=s.DictField(), help_text="Splits, merges and polysemy among its units."
+    )
 
 
 class SensesAnswer(Shape):

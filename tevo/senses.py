@@ -19,7 +19,9 @@ Json = dict[str, Any]
 Charge = Callable[[], None]
 
 
-def senses(archive: Archive, arguments: Json, charge: Charge | None = None, patient: bool = True) -> Json:
+def senses(
+    archive: Archive, arguments: Json, charge: Charge | None = None, patient: bool = True
+) -> Json:
     """With ``charge``, which is called for each new question, the encoder runs in a worker."""
     build = archive.build
     if charge is None or arguments["method"] == "lists":
@@ -33,11 +35,15 @@ def public(answer: Json) -> Json:
     return {key: value for key, value in answer.items() if key != "uses"}
 
 
-def comparison(archive: Archive, other: Archive, sides: list[Json], charge: Charge, patient: bool = True) -> Json:
+def comparison(
+    archive: Archive, other: Archive, sides: list[Json], charge: Charge, patient: bool = True
+) -> Json:
     for one, side in zip((archive, other), sides, strict=True):
         Inquiry(one.build, **side)
     other_build = other.build.folder.relative_to(other.build.folder.parents[2]).as_posix()
-    return _from_worker(archive, charge, patient, sides[0]["encoder"], compare, sides=sides, other_build=other_build)
+    return _from_worker(
+        archive, charge, patient, sides[0]["encoder"], compare, sides=sides, other_build=other_build
+    )
 
 
 def compare(build: Build, **arguments: Any) -> Json:
@@ -69,7 +75,8 @@ def uses(answer: Json, part: str = "", period: int | None = None) -> list[Json]:
         for path in answer["paths"]
         for unit in path["units"]
         for cluster in unit["clusters"]
-        if part in ("", path["id"], unit["id"], cluster["id"]) and period in (None, cluster["period"])
+        if part in ("", path["id"], unit["id"], cluster["id"])
+        and period in (None, cluster["period"])
         for span in answer["uses"][cluster["id"]]
     ]
     return sorted(rows, key=lambda row: row["span"])
@@ -91,11 +98,15 @@ def graph(build: Build, arguments: Json, answer: Json, part: str, context: bool)
     return parts.term_graph(*parts.cluster_of(inquiry, answer, part), term, context)
 
 
-def _from_worker(archive: Archive, charge: Charge, patient: bool, model: str, function: Any, **arguments: Any) -> Json:
+def _from_worker(
+    archive: Archive, charge: Charge, patient: bool, model: str, function: Any, **arguments: Any
+) -> Json:
     try:
         answer: Json = questions.asked(archive, charge, patient, function, **arguments)
     except questions.NotYet:
         if encoder.is_ready(model):
             raise
-        raise questions.NotYet("Fetching the language model. This is done once, and takes a minute or so.") from None
+        raise questions.NotYet(
+            "Fetching the language model. This is done once, and takes a minute or so."
+        ) from None
     return answer

@@ -30,7 +30,9 @@ def word(request: HttpRequest, slug: str) -> HttpResponse:
         lists = senses.senses(archive, given.arguments("lists"))
         try:
             patient = "HX-Request" in request.headers
-            usage = senses.senses(archive, given.arguments("usage"), partial(throttle.costly, request), patient)
+            usage = senses.senses(
+                archive, given.arguments("usage"), partial(throttle.costly, request), patient
+            )
         except Unavailable as unavailable:
             usage, context["no_usage"] = None, unavailable
     except Mistake as mistake:
@@ -38,10 +40,17 @@ def word(request: HttpRequest, slug: str) -> HttpResponse:
     except NotYet as waiting:
         context["waiting"] = waiting
     else:
-        context |= {"usage": usage, "lists": lists, "main": usage or lists, "chart": _chart(usage, lists)}
+        context |= {
+            "usage": usage,
+            "lists": lists,
+            "main": usage or lists,
+            "chart": _chart(usage, lists),
+        }
         if usage and not usage["paths"] and lists["paths"]:
             context["main"] = lists
-    return render(request, "tevo/body.html" if "HX-Request" in request.headers else "tevo/word.html", context)
+    return render(
+        request, "tevo/body.html" if "HX-Request" in request.headers else "tevo/word.html", context
+    )
 
 
 def detail(request: HttpRequest, slug: str) -> HttpResponse:
@@ -53,10 +62,14 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
     lineage = senses.lineage(answer, given["part"])
     rows = senses.uses(answer, given["part"], given["period"])
     first = (given["page"] - 1) * LINES_PER_PAGE
-    context = _context(request, archive) | dict(zip(("path", "unit", "cluster"), lineage, strict=False))
+    context = _context(request, archive) | dict(
+        zip(("path", "unit", "cluster"), lineage, strict=False)
+    )
     context |= {
         "answer": answer,
-        "period": next(iter(answer["periods"][given["period"] :]), None) if given["period"] is not None else None,
+        "period": next(iter(answer["periods"][given["period"] :]), None)
+        if given["period"] is not None
+        else None,
         "lines": senses.lines(archive.build, rows[first : first + LINES_PER_PAGE]),
         "count": len(rows),
         "page": given["page"],
@@ -65,7 +78,9 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
     if len(lineage) == 3:
         from core.senses.parts import drawn
 
-        graph = senses.graph(archive.build, arguments, answer, given["part"], bool(request.GET.get("context")))
+        graph = senses.graph(
+            archive.build, arguments, answer, given["part"], bool(request.GET.get("context"))
+        )
         context["graph"] = drawn(graph) | {"path": lineage[0]["id"]}
     return render(request, "tevo/detail.html", context)
 
@@ -85,7 +100,11 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
             context["mistake"] = mistake
         except NotYet as waiting:
             context["waiting"] = waiting
-    return render(request, "tevo/compared.html" if "HX-Request" in request.headers else "tevo/compare.html", context)
+    return render(
+        request,
+        "tevo/compared.html" if "HX-Request" in request.headers else "tevo/compare.html",
+        context,
+    )
 
 
 def _context(request: HttpRequest, archive: Archive) -> Json:
@@ -99,7 +118,11 @@ def _context(request: HttpRequest, archive: Archive) -> Json:
         "q": request.GET.get("q", ""),
         "view": view.urlencode(),
         "filters": list(filter(None, request.GET.getlist("filter"))),
-        "choices": [f"{name}:{catalogue.value(facet)}" for name in common for facet in catalogue.fields[name]][:1500],
+        "choices": [
+            f"{name}:{catalogue.value(facet)}"
+            for name in common
+            for facet in catalogue.fields[name]
+        ][:1500],
         "by_month": catalogue.dated_by_month,
     }
 

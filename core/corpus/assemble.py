@@ -111,7 +111,9 @@ def _survey(
     first_day, last_day = np.array(days, np.int64).reshape(-1, 2).T
     empty_word = pl.DataFrame({"word": [""], "count": [0]})
     return (
-        table.with_columns(first_day=first_day, last_day=last_day).sort("first_day", "last_day", "id"),
+        table.with_columns(first_day=first_day, last_day=last_day).sort(
+            "first_day", "last_day", "id"
+        ),
         pl.concat([empty_word, *words]).group_by("word").agg(pl.col("count").sum()).sort("word"),
         pl.concat([pl.Series("gap", [""]), *gaps]).unique().sort(),
     )

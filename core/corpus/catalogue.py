@@ -98,7 +98,9 @@ class Catalogue(Table):
     @cached_property
     def month(self) -> Array:
         """Months since year 0, at the middle of each document's date; 0 if undated."""
-        first, last = (d // 10000 * 12 + d // 100 % 100 - 1 for d in (self.first_day, self.last_day))
+        first, last = (
+            d // 10000 * 12 + d // 100 % 100 - 1 for d in (self.first_day, self.last_day)
+        )
         return np.where(self.first_day > 0, (first + last) // 2, 0)
 
     @cached_property
@@ -134,7 +136,9 @@ class Catalogue(Table):
 
     def holding(self, facets: Array) -> Array:
         """The documents of each of these facets, end to end."""
-        return self.facet_documents[ranges(self.facet_starts[facets], self.facet_starts[facets + 1])]
+        return self.facet_documents[
+            ranges(self.facet_starts[facets], self.facet_starts[facets + 1])
+        ]
 
     def having(self, field: str, value: str) -> Array:
         facet = self.facets.find(field + _JOINT + value)

@@ -88,7 +88,9 @@ class Corpus:
         if not len(entries):
             return np.empty(0, np.int64)
         first, count = self.words.dtype.type(entries[0]), len(entries)
-        wanted = None if entries[-1] - entries[0] < count else mask_of(entries, len(self.vocabulary))
+        wanted = (
+            None if entries[-1] - entries[0] < count else mask_of(entries, len(self.vocabulary))
+        )
         found = []
         for start, stop in self._runs(documents):
             for block in blocks(start, stop):
@@ -135,7 +137,10 @@ class Corpus:
     def characters(self, start: int, stop: int) -> Array:
         """Where each word starts and ends in the printed text of ``pieces(start, stop)``."""
         lengths = np.column_stack(
-            [self.separators.length[self.gaps[start:stop]], self.vocabulary.length[self.words[start:stop]]]
+            [
+                self.separators.length[self.gaps[start:stop]],
+                self.vocabulary.length[self.words[start:stop]],
+            ]
         )
         return offsets(lengths.ravel())[1:].reshape(-1, 2)
 

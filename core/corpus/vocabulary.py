@@ -31,9 +31,7 @@ class Vocabulary(Table):
     keys: Strings
 
     @classmethod
-    def of(
-        cls, printed: Sequence[str], reading: Sequence[str], count: Array
-    ) -> tuple[Self, Array]:
+    def of(cls, printed: Sequence[str], reading: Sequence[str], count: Array) -> tuple[Self, Array]:
         """Make a vocabulary of distinct entries, and say where each went."""
         read_keys = [fold(word) for word in reading]
         printed_keys = [

@@ -22,7 +22,9 @@ def find_sense(answer: dict[str, Any], onset: int, cues: list[str]) -> Finding |
     findings = []
     for path in answer["paths"]:
         words = f" {' '.join(keys_of(' '.join([path['label'], *path['terms'][:8]])))} "
-        known = [(p, s) for p, s in zip(answer["periods"], path["shares"], strict=True) if s is not None]
+        known = [
+            (p, s) for p, s in zip(answer["periods"], path["shares"], strict=True) if s is not None
+        ]
         before = [share for period, share in known if period["end"] < onset]
         after = [share for period, share in known if period["end"] >= onset]
         risen = after and np.mean(after) >= max(0.1, 3 * np.mean(before or [0]))
@@ -36,6 +38,8 @@ def with_shuffled_dates(build: Build, seed: int = 0) -> Build:
     """A build whose documents have each other's dates."""
     catalogue, shuffled = build.corpus.catalogue, Build(build.folder)
     order = np.random.default_rng(seed).permutation(len(catalogue))
-    dates = replace(catalogue, first_day=catalogue.first_day[order], last_day=catalogue.last_day[order])
+    dates = replace(
+        catalogue, first_day=catalogue.first_day[order], last_day=catalogue.last_day[order]
+    )
     shuffled.corpus = replace(build.corpus, catalogue=dates)
     return shuffled

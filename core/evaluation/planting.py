@@ -51,7 +51,9 @@ def choose(build: Build, count: int, seed: int) -> tuple[list[Plant], list[str]]
     year_of = build.corpus.catalogue.year
     names = [int(n) for n in build.profiles.name if _is_plain_name(build, int(n))]
     # Well-known names are few, but they are what people ask about.
-    names.sort(key=lambda name: chance.random() ** (1 / mentions.documents[name] ** 0.6), reverse=True)
+    names.sort(
+        key=lambda name: chance.random() ** (1 / mentions.documents[name] ** 0.6), reverse=True
+    )
     plants, stable, used = [], [], set()
     for name in names:
         label = mentions.label[name]
@@ -74,11 +76,14 @@ def choose(build: Build, count: int, seed: int) -> tuple[list[Plant], list[str]]
             edits = {
                 (a, b): new
                 for (a, b), d in zip(spans.tolist(), documents.tolist(), strict=True)
-                if (chance.random() if chance.random() < mixing else draws[d]) < (late if year_of[d] >= year else early)
+                if (chance.random() if chance.random() < mixing else draws[d])
+                < (late if year_of[d] >= year else early)
             }
             announcing = spans[year_of[documents] >= year][:12].tolist()
             for a, b in chance.sample(announcing, told):
-                edits[a, b] = chance.choice(_PERSONAL_CUES if person else _CUES).format(old=label, new=new)
+                edits[a, b] = chance.choice(_PERSONAL_CUES if person else _CUES).format(
+                    old=label, new=new
+                )
             plants.append(Plant(label, new, year, edits))
     return plants, stable
 

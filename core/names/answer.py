@@ -73,7 +73,10 @@ class Ranking:
                 continue
             seen.add((group, later))
             weak[direct] += not likely
-            entry = entry_for(self.candidates, name) | {"confidence": round(sure, 3), "likely": likely}
+            entry = entry_for(self.candidates, name) | {
+                "confidence": round(sure, 3),
+                "likely": likely,
+            }
             own = {feature: float(values[index]) for feature, values in self.features.items()}
             if sure < 0.1 and entry["relation"] != "spelling":
                 entry["relation"] = "unknown"
@@ -86,23 +89,41 @@ class Ranking:
         own, mentions = self.subject.name, self.build.mentions
         forms = [] if own is None else [f for f in self.build.forms.of(mentions, own) if f != own]
         why = ["It is the same name, with or without a title, given name or style of state."]
-        fixed = {"relation": "concurrent", "order": None, "change_year": None, "inferred": False, "own_form": True}
+        fixed = {
+            "relation": "concurrent",
+            "order": None,
+            "change_year": None,
+            "inferred": False,
+            "own_form": True,
+        }
         return [
             entry_for(self.candidates, form, pooled=False)
             | fixed
-            | {"forms": [mentions.label[form]], "confidence": ranker.LIKELY, "likely": True, "reasons": why}
+            | {
+                "forms": [mentions.label[form]],
+                "confidence": ranker.LIKELY,
+                "likely": True,
+                "reasons": why,
+            }
             for form in forms[:MOST_OWN_FORMS]
         ]
 
 
 def _mark_splits(entries: list[Json]) -> None:
     """Unlike names that follow at the same time, and both stay in use, are the parts of a split."""
-    later = [e for e in entries if e["likely"] and e["order"] == "later" and e["relation"] != "spelling"]
+    later = [
+        e for e in entries if e["likely"] and e["order"] == "later" and e["relation"] != "spelling"
+    ]
     for entry in later:
         for other in later:
             at_once = abs(entry["change_year"] - other["change_year"]) <= 2
             alike = set(own_words(entry["name"])) & set(own_words(other["name"])) - {"republic"}
-            if other is not entry and at_once and not alike and not (entry["name"].isupper() or other["name"].isupper()):
+            if (
+                other is not entry
+                and at_once
+                and not alike
+                and not (entry["name"].isupper() or other["name"].isupper())
+            ):
                 entry["relation"] = "split"
 
 

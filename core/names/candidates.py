@@ -63,7 +63,9 @@ class Candidates:
             return np.zeros(len(self.profiles.name))
         steps, direction = np.array(self.turns).T
         own = handover.clarity(self.evidence, self.profiles.exposure, steps) * direction
-        others = handover.clarity(self.profiles.evidence, self.profiles.exposure, steps) * -direction
+        others = (
+            handover.clarity(self.profiles.evidence, self.profiles.exposure, steps) * -direction
+        )
         return handover.together(own, others).max(axis=1)
 
     @cached_property
@@ -101,7 +103,9 @@ class Candidates:
 
     @cached_property
     def turn(self) -> tuple[Array, Array, Array]:
-        return handover.best_turns(self.evidence, self.profiles.evidence[self.rows], self.profiles.exposure, self.steps)
+        return handover.best_turns(
+            self.evidence, self.profiles.evidence[self.rows], self.profiles.exposure, self.steps
+        )
 
     @cached_property
     def likeness_across_turn(self) -> Array:
@@ -119,7 +123,9 @@ class Candidates:
         spans, owner, size = spans[nearest], owner[nearest], len(self.rows) + len(turns)
         views = [*describe(build, spans, owner, size), _whole_documents(build, spans, owner, size)]
         partner += len(self.rows)
-        return np.array([view[: len(self.rows)].multiply(view[partner]).sum(axis=1) for view in views])
+        return np.array(
+            [view[: len(self.rows)].multiply(view[partner]).sum(axis=1) for view in views]
+        )
 
     def _look_alikes(self) -> Array:
         squeezed, initials, by_word = _spellings(self.build)
@@ -135,7 +141,9 @@ class Candidates:
 
 
 def _best(scores: Array, count: int) -> Array:
-    best = np.argpartition(-scores, count)[:count] if len(scores) > count else np.arange(len(scores))
+    best = (
+        np.argpartition(-scores, count)[:count] if len(scores) > count else np.arange(len(scores))
+    )
     return best[scores[best] > 0]
 
 
@@ -154,7 +162,9 @@ def _whole_documents(build: Build, spans: Array, owner: Array, size: int) -> spa
     held = sparse.csr_array((np.ones(len(rows)), (which, mentions.name[rows])), shape)
     rarity = np.log(len(corpus.sizes) / mentions.documents[held.indices]) + 0.1
     held.data = np.log1p(held.data) * rarity * (mentions.documents[held.indices] > 2)
-    weights = sparse.csr_array((np.sqrt(counts), (owner[first], np.arange(len(first)))), (size, len(first)))
+    weights = sparse.csr_array(
+        (np.sqrt(counts), (owner[first], np.arange(len(first)))), (size, len(first))
+    )
     return unit_rows(weights @ unit_rows(held))
 
 

@@ -14,12 +14,17 @@ def chain_of(answer: Json, ask: Callable[[str], Json]) -> list[Json]:
     Each step outwards must be further away in time, so a name that came back, as *Congo* did,
     ends the chain instead of closing a loop.
     """
-    links = [*_follow(answer, "earlier", None, ask, LONGEST), *_follow(answer, "later", None, ask, LONGEST)]
+    links = [
+        *_follow(answer, "earlier", None, ask, LONGEST),
+        *_follow(answer, "later", None, ask, LONGEST),
+    ]
     unique = {(link["old"], link["new"]): link for link in links}
     return sorted(unique.values(), key=lambda link: (link["year"], link["old"], link["new"]))
 
 
-def _follow(answer: Json, order: str, since: int | None, ask: Callable[[str], Json], steps: int) -> list[Json]:
+def _follow(
+    answer: Json, order: str, since: int | None, ask: Callable[[str], Json], steps: int
+) -> list[Json]:
     sign = 1 if order == "later" else -1
     entries = [
         entry
@@ -43,9 +48,18 @@ def summarise(answer: Json) -> str:
         return f"{name} does not occur here. Try another spelling, or search with a wildcard."
     said = []
     for link in answer["chain"]:
-        verb = {"spelling": "comes to be spelt", "split": "splits, in part into"}.get(link["relation"], "gives way to")
+        verb = {"spelling": "comes to be spelt", "split": "splits, in part into"}.get(
+            link["relation"], "gives way to"
+        )
         said.append(f"“{link['old']}” {verb} “{link['new']}” around {link['year']}.")
-    others = [e["name"] for e in answer["indirect"] + answer["direct"] if e["likely"] and not e["own_form"]]
+    others = [
+        e["name"]
+        for e in answer["indirect"] + answer["direct"]
+        if e["likely"] and not e["own_form"]
+    ]
     if said or others:
-        return " ".join(said) or f"{name} shows no change of name. It also goes by “{'”, “'.join(others[:3])}”."
+        return (
+            " ".join(said)
+            or f"{name} shows no change of name. It also goes by “{'”, “'.join(others[:3])}”."
+        )
     return f"No other name for {name} is likely. Most names were never changed."

@@ -7,7 +7,9 @@ from typing import TypeAlias
 
 Name: TypeAlias = tuple[str, ...]  # its words, folded
 Classes: TypeAlias = dict[Name, frozenset[Name]]  # by representative
-Merges: TypeAlias = Iterator[tuple[Name, Name, Name | None]]  # two classes, and a new representative
+Merges: TypeAlias = Iterator[
+    tuple[Name, Name, Name | None]
+]  # two classes, and a new representative
 
 _STOP_PREFIXES = {"mr", "m", "the", "a"}
 _LONGEST = 8

@@ -53,7 +53,9 @@ def meetings(build: Build, spans: Array) -> Meetings:
     places = np.minimum(first[:, None] + steps, len(corpus.words) - 1)
     words = corpus.words[places] * (steps < between[:, None])
     kinds = np.where(steps <= between[:, None], corpus.kinds(places), Gap.SPACE)
-    ends = (kinds == Gap.STOP) | ((kinds == Gap.DOT) & ~corpus.abbreviation[corpus.words[places - 1]])
+    ends = (kinds == Gap.STOP) | (
+        (kinds == Gap.DOT) & ~corpus.abbreviation[corpus.words[places - 1]]
+    )
     apart = ends.any(axis=1) | (corpus.document_at(first - 1) != corpus.document_at(last))
 
     def among(words_of_cue: str) -> Array:

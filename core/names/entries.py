@@ -34,12 +34,28 @@ def entry_for(candidates: Candidates, name: int, pooled: bool = True) -> Json:
     """All but the confidence. ``order`` says whether it is the earlier or the later of the two."""
     build, profiles = candidates.build, candidates.profiles
     corpus, mentions = build.corpus, build.mentions
-    spans = build.forms.spans(mentions, np.array([name]))[0] if pooled else mentions.spans(mentions.of(name))
+    spans = (
+        build.forms.spans(mentions, np.array([name]))[0]
+        if pooled
+        else mentions.spans(mentions.of(name))
+    )
     label = mentions.label[name]
-    forms = [label, *(mentions.label[form] for form in build.forms.of(mentions, name) if form != name)]
+    forms = [
+        label,
+        *(mentions.label[form] for form in build.forms.of(mentions, name) if form != name),
+    ]
     evidence = evidence_of(corpus, profiles.months, spans[:, 0], np.zeros(len(spans), int), 1)
-    step, direction, both = (v.item() for v in handover.best_turns(candidates.evidence, evidence, profiles.exposure, candidates.steps))
-    apart = len(profiles.months) > 1 and handover.lead(candidates.evidence, evidence, profiles.exposure)[0, step] * -direction > 0.25
+    step, direction, both = (
+        v.item()
+        for v in handover.best_turns(
+            candidates.evidence, evidence, profiles.exposure, candidates.steps
+        )
+    )
+    apart = (
+        len(profiles.months) > 1
+        and handover.lead(candidates.evidence, evidence, profiles.exposure)[0, step] * -direction
+        > 0.25
+    )
 
     met = candidates.meetings
     own = np.flatnonzero((met.name == build.forms.pool[name]) & (met.cue > Cue.APART))
@@ -54,7 +70,9 @@ def entry_for(candidates: Candidates, name: int, pooled: bool = True) -> Json:
         old, new = (candidates.evidence, evidence[0])[:: 1 if direction < 0 else -1]
         step = handover.change_step(old, new, step, handover.reach(len(profiles.exposure)))
         year = int(profiles.months[step]) // 12
-    quoted = [passage(corpus, tuple(met.own[row]), tuple(met.other[row])) for row in own[:MOST_EVIDENCE]]
+    quoted = [
+        passage(corpus, tuple(met.own[row]), tuple(met.other[row])) for row in own[:MOST_EVIDENCE]
+    ]
     return {
         "name": label,
         "forms": forms[:MOST_FORMS],
@@ -80,7 +98,9 @@ def reasons(features: dict[str, float], entry: Json, subject: str) -> list[str]:
     if features["acronym"]:
         found.append("One is the initials of the other.")
     if entry["change_year"] and features["handover"] > 0.4:
-        found.append(f"Around {entry['change_year']}, “{old}” falls out of use as “{new}” comes in.")
+        found.append(
+            f"Around {entry['change_year']}, “{old}” falls out of use as “{new}” comes in."
+        )
     elif entry["change_year"]:
         found.append(f"From about {entry['change_year']}, “{new}” gains on “{old}”.")
     if features["context against the best"] > 0.5:
@@ -103,7 +123,9 @@ def _relation(subject: str, other: str, cues: Array, changed: bool) -> str:
 def _either_side(candidates: Candidates, spans: Array, step: int, direction: int) -> list[Json]:
     """Where no sentence has both names: a use of each, as near the change as there is one."""
     corpus, quoted = candidates.build.corpus, []
-    for own, side in ((candidates.spans, direction), (spans, -direction))[:: -direction]:
+    for own, side in ((candidates.spans, direction), (spans, -direction))[::-direction]:
         distance = (step_at(corpus, candidates.profiles.months, own[:, 0]) - step + 0.5) * side
-        quoted.append(passage(corpus, tuple(own[np.where(distance > 0, distance, 1e6 - distance).argmin()])))
+        quoted.append(
+            passage(corpus, tuple(own[np.where(distance > 0, distance, 1e6 - distance).argmin()]))
+        )
     return quoted

@@ -31,7 +31,9 @@ def features_of(candidates: Candidates) -> Features:
     found["handover, with a cue"] = moves * told
     found["respelt, alike in context"] = found["respelt"] * found["context against the best"]
     # A successor in office takes over a name's frequency and its contexts too.
-    found["people, with nothing to tie them"] = found["people"] * (1 - told) * (1 - found["same given name"]) * (1 - found["respelt"])
+    found["people, with nothing to tie them"] = (
+        found["people"] * (1 - told) * (1 - found["same given name"]) * (1 - found["respelt"])
+    )
     return found
 
 
@@ -48,23 +50,36 @@ def _time(c: Candidates) -> Features:
     }
     if len(exposure) < 3:
         return found
-    found["separation in time"] = handover.lead(c.evidence, others, exposure)[each, step] * -direction
+    found["separation in time"] = (
+        handover.lead(c.evidence, others, exposure)[each, step] * -direction
+    )
     for name, span in (("near", width), ("lasting", len(exposure))):
         own = handover.shift(c.evidence, exposure, step, span)
-        other = handover.Shift(*(a[each, each] for a in handover.shift(others, exposure, step, span)))
+        other = handover.Shift(
+            *(a[each, each] for a in handover.shift(others, exposure, step, span))
+        )
         falls = direction < 0
-        found[f"{name} fall of the old"] = np.clip(-np.where(falls, own.ratio, other.ratio), -1, 3.5)
+        found[f"{name} fall of the old"] = np.clip(
+            -np.where(falls, own.ratio, other.ratio), -1, 3.5
+        )
         found[f"{name} rise of the new"] = np.clip(np.where(falls, other.ratio, own.ratio), -1, 3.5)
         if name == "near":
-            lost, gained = np.where(falls, own.before, other.before), np.where(falls, other.after, own.after)
+            lost, gained = (
+                np.where(falls, own.before, other.before),
+                np.where(falls, other.after, own.after),
+            )
             floor = 1 / exposure[-1]
-            found["difference in level"] = np.abs(np.log((gained + floor) / (lost + floor))).clip(0, 4)
+            found["difference in level"] = np.abs(np.log((gained + floor) / (lost + floor))).clip(
+                0, 4
+            )
     return found
 
 
 def _contexts(c: Candidates) -> Features:
     found = {}
-    for view, overall, across in zip(VIEWS, c.likeness[:, c.rows], c.likeness_across_turn, strict=False):
+    for view, overall, across in zip(
+        VIEWS, c.likeness[:, c.rows], c.likeness_across_turn, strict=False
+    ):
         found[f"likeness of {view}"] = (overall + across) / 2
     found["likeness of documents"] = c.likeness_across_turn[-1]
     scaled = [values / max(values.max(), 1e-3) for values in found.values()]
@@ -132,14 +147,18 @@ def _kinds(c: Candidates) -> Features:
     votes = build.types.votes[names].astype(float)
     votes[-1] *= own is not None
     shares = (votes + 0.1) / (votes + 0.1).sum(axis=1, keepdims=True)
-    last_words = build.corpus.words[mentions.spans(mentions.by_name[mentions.name_starts[names]])[:, 1] - 1]
+    last_words = build.corpus.words[
+        mentions.spans(mentions.by_name[mentions.name_starts[names]])[:, 1] - 1
+    ]
     adjective = build.lexicon.word_class[last_words] == Word.ADJECTIVE
     titled = np.array([key.split()[0] in TITLES for key in mentions.keys.take(names)])
     forms = np.bincount(build.forms.pool, minlength=len(mentions.keys))[build.forms.pool[names]]
     person = np.maximum(shares[:, 0] * (mentions.width[names] > 1), forms > 2, dtype=float)
     person[titled & (shares[:, 0] > 0.15)] = 1
     # A member of a body, or its government, is not what a thing is called.
-    role = np.array([key.split()[1:2] == ["of"] for key in mentions.keys.take(names)]) & (build.forms.bare[names] == names)
+    role = np.array([key.split()[1:2] == ["of"] for key in mentions.keys.take(names)]) & (
+        build.forms.bare[names] == names
+    )
     return {
         "only one is something of something": (role[:-1] != role[-1]).astype(float),
         "same type": np.sqrt(shares[:-1] * shares[-1]).sum(axis=1),

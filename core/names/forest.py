@@ -30,7 +30,9 @@ def accepts(trees: list[Any], rows: Array) -> Array:
             node = node[2] if row[node[0]] <= node[1] else node[3]
         return float(node)
 
-    return np.array([np.mean([vote(tree, row) for tree in trees]) > 0.5 for row in rows.tolist()], bool)
+    return np.array(
+        [np.mean([vote(tree, row) for tree in trees]) > 0.5 for row in rows.tolist()], bool
+    )
 
 
 def train(rows: Array, right: Array) -> list[Any]:
@@ -42,7 +44,11 @@ def train(rows: Array, right: Array) -> list[Any]:
             return round(float(tree.value[node, 0, 1:].sum()), 2)
         children = (tree.children_left[node], tree.children_right[node])
         column, threshold = int(columns[tree.feature[node]]), tree.threshold[node]
-        return [column, float(f"{threshold / scale[column]:.4g}"), *(nested(tree, columns, c) for c in children)]
+        return [
+            column,
+            float(f"{threshold / scale[column]:.4g}"),
+            *(nested(tree, columns, c) for c in children),
+        ]
 
     random = np.random.default_rng(0)
     # Covariances of word shares are too small for scikit-learn to split on as they are.

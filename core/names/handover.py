@@ -45,7 +45,10 @@ def clarity(evidence: Array, exposure: Array, step: Array | int) -> Array:
     """How plainly use changes at a step, signed: it must be both large and beyond chance."""
     width = reach(len(exposure))
     shifts = [shift(evidence, exposure, step, scale * width) for scale in (1, 3)]
-    return sum(np.sign(s.z) * np.minimum(np.abs(s.z) / 2, np.abs(s.ratio)) + s.z / 100 for s in shifts) / 2
+    return (
+        sum(np.sign(s.z) * np.minimum(np.abs(s.z) / 2, np.abs(s.ratio)) + s.z / 100 for s in shifts)
+        / 2
+    )
 
 
 def turns(evidence: Array, exposure: Array, steps: Array) -> list[Turn]:
@@ -68,7 +71,9 @@ def lead(one: Array, others: Array, exposure: Array) -> Array:
     return np.pad(a / max(a[-1], 1e-9) - b / np.maximum(b[:, -1:], 1e-9), ((0, 0), (1, 0)))
 
 
-def best_turns(one: Array, others: Array, exposure: Array, steps: Array) -> tuple[Array, Array, Array]:
+def best_turns(
+    one: Array, others: Array, exposure: Array, steps: Array
+) -> tuple[Array, Array, Array]:
     """For each other name: the step and direction in which the one best gives way to it, or takes
     over from it; and how plainly both move there."""
     if not len(steps):

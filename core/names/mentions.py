@@ -10,7 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Array, distinct, firsts, hash_spans, joined, mask_of, offsets, ranges, shifted
+from core.arrays import (
+    Array,
+    distinct,
+    firsts,
+    hash_spans,
+    joined,
+    mask_of,
+    offsets,
+    ranges,
+    shifted,
+)
 from core.corpus.corpus import Corpus
 from core.storage import Strings, Table
 from core.text.lexicon import Lexicon, Word
@@ -20,13 +30,90 @@ LONGEST_CHUNK = 7
 PARTICLES = "d de del della der di du da do dos des la le l van von ter al el bin ibn ben y es"
 # Each joining word, and how much of the rarer side's use a compound must make up.
 JOINTS = {"of": 0.02, "on": 0.05, "for": 0.05, "upon": 0.05, "s": 0.3, "and": 0.4, "in": 0.4}
-HONORIFICS = set("mr mrs miss ms messrs mme madame dr sir dame hon rev prof professor".split())
+HONORIFICS = set(
+    [
+        "mr",
+        "mrs",
+        "miss",
+        "ms",
+        "messrs",
+        "mme",
+        "madame",
+        "dr",
+        "sir",
+        "dame",
+        "hon",
+        "rev",
+        "prof",
+        "professor",
+    ]
+)
 TITLES = HONORIFICS | set(
-    """president vice prime minister foreign premier chancellor senator sen congressman governor gov
-    mayor secretary ambassador chairman judge justice king queen prince princess emperor empress
-    sultan sheikh lord lady duke earl count baron pope cardinal archbishop bishop father general gen
-    marshal admiral colonel col major captain capt lieutenant lieut commodore commander chief acting
-    elect ex former excellency majesty highness royal holiness eminence his her""".split()
+    [
+        "president",
+        "vice",
+        "prime",
+        "minister",
+        "foreign",
+        "premier",
+        "chancellor",
+        "senator",
+        "sen",
+        "congressman",
+        "governor",
+        "gov",
+        "mayor",
+        "secretary",
+        "ambassador",
+        "chairman",
+        "judge",
+        "justice",
+        "king",
+        "queen",
+        "prince",
+        "princess",
+        "emperor",
+        "empress",
+        "sultan",
+        "sheikh",
+        "lord",
+        "lady",
+        "duke",
+        "earl",
+        "count",
+        "baron",
+        "pope",
+        "cardinal",
+        "archbishop",
+        "bishop",
+        "father",
+        "general",
+        "gen",
+        "marshal",
+        "admiral",
+        "colonel",
+        "col",
+        "major",
+        "captain",
+        "capt",
+        "lieutenant",
+        "lieut",
+        "commodore",
+        "commander",
+        "chief",
+        "acting",
+        "elect",
+        "ex",
+        "former",
+        "excellency",
+        "majesty",
+        "highness",
+        "royal",
+        "holiness",
+        "eminence",
+        "his",
+        "her",
+    ]
 )
 
 
@@ -97,7 +184,9 @@ def _runs(corpus: Corpus, lexicon: Lexicon) -> tuple[Array, Array, Array]:
     starts, stops = [], []
     for stretch in corpus.stretches():
         bits, gaps = flags.take(corpus.words[stretch]), corpus.kinds(stretch)
-        named, upper, small, short_form, letter, short, lower = (bits & 1 << n > 0 for n in range(7))
+        named, upper, small, short_form, letter, short, lower = (
+            bits & 1 << n > 0 for n in range(7)
+        )
         close, tight = gaps >= Gap.SPACE, gaps > Gap.SPACE
         shouted = upper | (letter & named)
         beside = (shifted(upper, -1) & close) | shifted(upper & close, 1)

@@ -50,10 +50,15 @@ class Context:
         if build.parameters.loose_matches:
             labels = self.mentions.label.take(names)
             keep &= np.array([not any(w[0].islower() for w in words_of(t)) for t in labels], bool)
-        self.number = dict(zip(map(self.key, names[keep].tolist()), names[keep].tolist(), strict=True))
+        self.number = dict(
+            zip(map(self.key, names[keep].tolist()), names[keep].tolist(), strict=True)
+        )
         self.frequency = dict(zip(self.number, counts[keep].tolist(), strict=True))
         kept = mask_of(names[keep], len(self.mentions.keys))[self.mentions.name[rows]]
-        self.name, self.position = self.mentions.name[rows[kept]], self.mentions.position[rows[kept]]
+        self.name, self.position = (
+            self.mentions.name[rows[kept]],
+            self.mentions.position[rows[kept]],
+        )
         pairs = distinct(self.name.astype(np.int64) << 32 | owner[kept])
         self.documents = Counter((pairs >> 32).tolist())
 
@@ -92,13 +97,17 @@ class Context:
         classes = merge(frequent, self.together) if classes_too else {}
         direct = {term for members in classes.values() if query in members for term in members}
         mapping = consolidation(classes, frequent)
-        indirect = consolidate({t: c for t, c in self.around(direct).items() if t in mapping}, mapping)
+        indirect = consolidate(
+            {t: c for t, c in self.around(direct).items() if t in mapping}, mapping
+        )
         found = [({term}, frequent[term]) for term in sorted(direct - {query}) if term in frequent]
         for name, count in indirect.items():
             forms = {term for term in classes[name] if mapping[term] == name and term in frequent}
             if forms and not forms & direct:
                 found.append((forms, count))
-        return found or [({term}, count) for term, count in self.around({query}).items() if term != query]
+        return found or [
+            ({term}, count) for term, count in self.around({query}).items() if term != query
+        ]
 
     def near_in_documents(self, name: int, query: Name) -> bool:
         most = max(self.documents.values())
@@ -132,7 +141,9 @@ class Frequencies:
         self.words = np.maximum(np.bincount(self.step, build.corpus.sizes), 1)
 
     def at(self, starts: Array) -> Array:
-        counts = np.bincount(self.step[self.build.corpus.document_at(starts)], minlength=len(self.words))
+        counts = np.bincount(
+            self.step[self.build.corpus.document_at(starts)], minlength=len(self.words)
+        )
         return (counts / self.words)[self.dated]
 
     def of(self, name: int) -> Array:

@@ -44,7 +44,9 @@ class Profiles(Table):
         for index, view in enumerate(views):
             vector = np.zeros(max(self.views.shape[1], view.shape[1]), np.float32)
             vector[view.indices] = view.data
-            found.append((self.views @ vector[: self.views.shape[1]])[index * size : (index + 1) * size])
+            found.append(
+                (self.views @ vector[: self.views.shape[1]])[index * size : (index + 1) * size]
+            )
         return np.array(found)
 
 
@@ -58,7 +60,9 @@ def steps_of(corpus: Corpus) -> Array:
 
 def step_at(corpus: Corpus, months: Array, positions: Array) -> Array:
     """The step of time of each position; -1 if it is undated."""
-    return (np.searchsorted(months, corpus.catalogue.month, "right") - 1)[corpus.document_at(positions)]
+    return (np.searchsorted(months, corpus.catalogue.month, "right") - 1)[
+        corpus.document_at(positions)
+    ]
 
 
 def evidence_of(corpus: Corpus, months: Array, starts: Array, owner: Array, size: int) -> Array:
@@ -92,7 +96,12 @@ def describe(build: "Build", spans: Array, owner: Array, size: int) -> list[spar
     for place, kinds in ((1, corpus.kinds(spans[:, 0])), (2, corpus.kinds(spans[:, 1]))):
         beside[:, place] = np.where(kinds < Gap.SPACE, kinds, beside[:, place])
     beside[:, 0] = scramble(beside[:, 0] << 24 ^ beside[:, 1]) % np.uint64(1 << 18)
-    slots = _matrix(np.repeat(owner, 3), (beside * 3 + np.arange(3)).ravel(), size, 3 * max(len(vocabulary.keys) + 16, 1 << 18))
+    slots = _matrix(
+        np.repeat(owner, 3),
+        (beside * 3 + np.arange(3)).ravel(),
+        size,
+        3 * max(len(vocabulary.keys) + 16, 1 << 18),
+    )
     slots.data = np.sqrt(slots.data)
     return [words, names, unit_rows(slots)]
 
@@ -117,7 +126,9 @@ def make_profiles(build: "Build") -> Profiles:
     names = np.sort(commonest[documents[commonest] >= (2 if corpus.size > 200_000 else 1)])
     spans, owner = forms.spans(mentions, names)
     months = steps_of(corpus)
-    words = np.bincount(step_at(corpus, months, corpus.starts[:-1]) + 1, corpus.sizes, len(months) + 1)
+    words = np.bincount(
+        step_at(corpus, months, corpus.starts[:-1]) + 1, corpus.sizes, len(months) + 1
+    )
     words[0] = 0
     views = describe(build, *thinned(spans, owner), len(names))
     for view in views:

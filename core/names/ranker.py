@@ -22,7 +22,9 @@ class Weights:
     contest: dict[str, float]
 
     def confidence(self, features: Features) -> Array:
-        return 1 / (1 + np.exp(-_weigh(self.contest, contest(_weigh(self.features, features), features))))
+        return 1 / (
+            1 + np.exp(-_weigh(self.contest, contest(_weigh(self.features, features), features)))
+        )
 
     def save(self, path: Path) -> None:
         path.write_bytes(orjson.dumps(self, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
@@ -47,7 +49,9 @@ def contest(scores: Array, features: Features) -> Features:
 
 def fit(examples: list[tuple[Features, Array, Array]]) -> Weights:
     """Each example is one query's features, whether each candidate is right, and their weights."""
-    own = [{name: v for name, v in features.items() if name != "later"} for features, _, _ in examples]
+    own = [
+        {name: v for name, v in features.items() if name != "later"} for features, _, _ in examples
+    ]
     right, weights = (np.concatenate([example[n] for example in examples]) for n in (1, 2))
     first = _regress(own, right, weights)
     contests = [contest(_weigh(first, features), features) for features, _, _ in examples]
@@ -64,7 +68,9 @@ def _regress(queries: list[Features], right: Array, weights: Array) -> dict[str,
 
     names = list(max(queries, key=len))
     size = [len(next(iter(features.values()))) for features in queries]
-    columns = [[f.get(name, np.zeros(n)) for f, n in zip(queries, size, strict=True)] for name in names]
+    columns = [
+        [f.get(name, np.zeros(n)) for f, n in zip(queries, size, strict=True)] for name in names
+    ]
     rows = np.column_stack([np.concatenate(column) for column in columns])
     model = LogisticRegression(C=STRENGTH, max_iter=2000).fit(rows, right, weights)
     learned = zip(["bias", *names], [*model.intercept_, *model.coef_[0]], strict=True)

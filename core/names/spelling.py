@@ -33,5 +33,11 @@ def word_likeness(a: str, b: str) -> tuple[float, float]:
     """Of the words that the two do not share: the likest pair, and the longest common start."""
     one, other = set(own_words(a)), set(own_words(b))
     pairs = [(x, y) for x in one - other for y in other - one if min(len(x), len(y)) > 3]
-    likest = max((JaroWinkler.similarity(x, y) * LCSseq.normalized_similarity(x, y) ** 0.5 for x, y in pairs), default=0)
+    likest = max(
+        (
+            JaroWinkler.similarity(x, y) * LCSseq.normalized_similarity(x, y) ** 0.5
+            for x, y in pairs
+        ),
+        default=0,
+    )
     return likest, min(max((Prefix.similarity(x, y) for x, y in pairs), default=0), 6) / 6

@@ -41,7 +41,11 @@ class Subject:
 
     @cached_property
     def label(self) -> str:
-        return " ".join(self.text.split()) if self.name is None else self.build.mentions.label[self.name]
+        return (
+            " ".join(self.text.split())
+            if self.name is None
+            else self.build.mentions.label[self.name]
+        )
 
     @cached_property
     def spans(self) -> Array:

@@ -25,7 +25,9 @@ class Addition:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        match = re.fullmatch(r"(?:([^>@]+)>)?([^>@]+)(?:@ ?(\d{0,4}) ?([-–]?) ?(\d{0,4}))?", text.strip())
+        match = re.fullmatch(
+            r"(?:([^>@]+)>)?([^>@]+)(?:@ ?(\d{0,4}) ?([-–]?) ?(\d{0,4}))?", text.strip()
+        )
         if not match or not keys_of(match[2]) or (match[4] == "" and match[5]):
             raise Mistake(
                 f"“{text}” is not a name to add. Write Sri Lanka, or Ceylon>Sri Lanka@1972-."
@@ -58,7 +60,9 @@ def expand(query: Node, additions: Iterable[Addition]) -> Node:
         expanded = _stand_in(query, keys, groups[keys])
         if expanded == query:
             name = groups[keys][0]
-            raise Mistake(f"“{name.name}” cannot stand in for “{name.instead_of}”: it is not in the query.")
+            raise Mistake(
+                f"“{name.name}” cannot stand in for “{name.instead_of}”: it is not in the query."
+            )
         query = expanded
     return checked(Or((query, *whole)) if whole else query)
 

@@ -81,7 +81,9 @@ class Matcher:
                 found = [self._find(part, documents) for part in node.parts]
                 return _together(np.logical_or.reduce([f.documents for f in found]), found)
             case During():
-                return self._find(And(node.parts), documents & node.dates.documents(corpus.catalogue))
+                return self._find(
+                    And(node.parts), documents & node.dates.documents(corpus.catalogue)
+                )
         found = []
         for part in node.parts:
             found.append(self._find(part, documents))
@@ -98,7 +100,9 @@ class Matcher:
             return spans.only(np.repeat(documents, self.corpus.count_by_document(spans.start)))
 
         spans = inside(found.spans)
-        return _Found(documents, spans, spans if found.marks is found.spans else inside(found.marks))
+        return _Found(
+            documents, spans, spans if found.marks is found.spans else inside(found.marks)
+        )
 
 
 def _together(documents: Array, found: list[_Found]) -> _Found:

@@ -72,7 +72,9 @@ def checked(node: Node) -> Node:
     if len(words) > MOST_WORDS:
         raise Mistake(f"The query has {len(words)} words, and the limit is {MOST_WORDS}.")
     if sum(not word.literal for word in words) > MOST_PATTERNS:
-        raise Mistake(f"The query is too broad: use at most {MOST_PATTERNS} wildcard or fuzzy words.")
+        raise Mistake(
+            f"The query is too broad: use at most {MOST_PATTERNS} wildcard or fuzzy words."
+        )
     return node
 
 
@@ -173,8 +175,12 @@ def _explain(error: UnexpectedInput, text: str) -> QueryMistake:
     if token is None:
         return QueryMistake("This quotation mark has no partner", error.pos_in_stream)
     if token.type != "$END":
-        unopened = token == ")" and text.count("(", 0, token.start_pos) <= text.count(")", 0, token.start_pos)
-        cause = "This bracket was never opened" if unopened else f"A word is missing before “{token}”"
+        unopened = token == ")" and text.count("(", 0, token.start_pos) <= text.count(
+            ")", 0, token.start_pos
+        )
+        cause = (
+            "This bracket was never opened" if unopened else f"A word is missing before “{token}”"
+        )
         return QueryMistake(cause, token.start_pos)
     if "_CLOSE" in getattr(error, "expected", ()):
         opened = []

@@ -40,7 +40,10 @@ class Spans(NamedTuple):
         if fresh.all():
             return self
         opens = np.flatnonzero(np.append(True, fresh))
-        stops, labels = np.maximum.reduceat(self.stop, opens), np.minimum.reduceat(self.label, opens)
+        stops, labels = (
+            np.maximum.reduceat(self.stop, opens),
+            np.minimum.reduceat(self.label, opens),
+        )
         return type(self)(self.start[opens], stops, labels)
 
     def inside(self, outer: Self, strictly: bool = False) -> Array:
@@ -51,7 +54,9 @@ class Spans(NamedTuple):
         from_here = reach[np.searchsorted(outer.start, self.start, "right")]
         if not strictly:
             return from_here >= self.stop
-        return (from_here > self.stop) | (reach[np.searchsorted(outer.start, self.start)] >= self.stop)
+        return (from_here > self.stop) | (
+            reach[np.searchsorted(outer.start, self.start)] >= self.stop
+        )
 
     def pairs(self) -> Array:
         return np.column_stack([self.start, self.stop])
@@ -128,10 +133,14 @@ def find_near(corpus: Corpus, parts: Sequence[Spans], distance: int) -> Spans:
                 )
                 held = best.setdefault(subset, option)
                 earlier = option[0] < held[0]
-                stop, words, label = (np.where(earlier, *both) for both in zip(option, held, strict=True))
+                stop, words, label = (
+                    np.where(earlier, *both) for both in zip(option, held, strict=True)
+                )
                 best[subset] = (stop, words, label)
     stop, words, label = best[(1 << len(parts)) - 1]
-    fits = (stop - start - words <= distance) & (stop < corpus.starts[corpus.document_at(start) + 1])
+    fits = (stop - start - words <= distance) & (
+        stop < corpus.starts[corpus.document_at(start) + 1]
+    )
     found = Spans(start[fits], stop[fits], label[fits].astype(np.int8))
     found = found.only(np.lexsort((-found.start, found.stop)))
     kept, free = [], -1

@@ -39,9 +39,17 @@ class Timeline:
         placed = np.concatenate(values)[self._placed]
         return np.bincount(self._bin, placed, len(self.months)).astype(np.int64)
 
-    def rows(self, documents: Sequence[Array], occurrences: Sequence[Array]) -> list[dict[str, Any]]:
+    def rows(
+        self, documents: Sequence[Array], occurrences: Sequence[Array]
+    ) -> list[dict[str, Any]]:
         found = self.sum(occurrences)
-        columns = (self.months, self.sum(documents), found, found * 1e6 / np.maximum(self.words, 1), self.words)
+        columns = (
+            self.months,
+            self.sum(documents),
+            found,
+            found * 1e6 / np.maximum(self.words, 1),
+            self.words,
+        )
         return [
             self._when(month)
             | {"documents": count, "occurrences": hits, "per_million": rate, "words": words}

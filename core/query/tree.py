@@ -94,7 +94,9 @@ def describe(node: Node, nested: bool = False) -> str:
         case Not():
             return f"NOT {parts[0]}"
         case During(dates=dates):
-            limits = [f"from {dates.start}"] * bool(dates.start) + [f"to {dates.end}"] * bool(dates.end)
+            limits = [f"from {dates.start}"] * bool(dates.start) + [f"to {dates.end}"] * bool(
+                dates.end
+            )
             text = " ".join([*(parts or ["dated"]), *limits])
         case Near(distance=distance):
             text = f"{' and '.join(parts)} with at most {distance} other words between"

@@ -64,7 +64,11 @@ def described(record: Record, fields: dict[str, Any], columns: dict[str, str]) -
     id, date, title = (_scalar(fields, columns.get(part)) for part in ("id", "date", "title"))
     if date and plain(columns["date"]).endswith("year"):
         date = _with_month_and_day(date, fields)
-    record.id, record.date, record.title = id or record.id, date or record.date, title or record.title
+    record.id, record.date, record.title = (
+        id or record.id,
+        date or record.date,
+        title or record.title,
+    )
     # A column that only stands in for a part, as “year” does for the date, stays to be filtered on.
     used = {name for part, name in columns.items() if part == "text" or plain(name) == part}
     record.metadata |= {name: value for name, value in fields.items() if name not in used}

@@ -44,13 +44,17 @@ class Inquiry:
         scope.check(catalogue)
         self.documents = scope.documents(catalogue) & (catalogue.month > 0)
         chosen = {"similarity": self.similarity, "degree": self.degree}
-        self.parameters = replace(self.build.parameters, **{k: v for k, v in chosen.items() if v is not None})  # type: ignore[arg-type]
+        self.parameters = replace(
+            self.build.parameters, **{k: v for k, v in chosen.items() if v is not None}
+        )  # type: ignore[arg-type]
         self.periods: Periods | None = None
         if self.method == "lists":
             self.periods = list_periods(corpus, self.documents, self.parameters, self.width)
         elif self.documents.any():
             months = catalogue.month[self.documents]
-            self.periods = Periods.covering(months, catalogue.dated_by_month, self.width, USAGE_PERIODS)
+            self.periods = Periods.covering(
+                months, catalogue.dated_by_month, self.width, USAGE_PERIODS
+            )
         if self.periods and self.width:
             self.periods.checked()
 
@@ -107,8 +111,13 @@ class Report:
         if inquiry.periods:
             period = inquiry.periods.index(corpus.catalogue.month[inquiry.documents])
             per_document = corpus.count_by_document(found.start)[inquiry.documents]
-            for name, weights in (("occurrences", per_document), ("words", corpus.sizes[inquiry.documents])):
-                for row, total in zip(self.periods, np.bincount(period, weights, len(self.periods)), strict=True):
+            for name, weights in (
+                ("occurrences", per_document),
+                ("words", corpus.sizes[inquiry.documents]),
+            ):
+                for row, total in zip(
+                    self.periods, np.bincount(period, weights, len(self.periods)), strict=True
+                ):
                     row[name] = int(total)
             for row, uses in zip(self.periods, self._by_period(self.placed), strict=True):
                 row |= {"uses": int(uses), "gap": row["words"] == 0}
@@ -135,7 +144,9 @@ class Report:
         return np.bincount(self.period[uses], minlength=len(self.periods))
 
     def _first_use(self, path: Path) -> tuple[int, int]:
-        start, stop = path.first_use or self.senses.spans[path.uses[0] if len(path.uses) else 0].tolist()
+        start, stop = (
+            path.first_use or self.senses.spans[path.uses[0] if len(path.uses) else 0].tolist()
+        )
         return start, stop
 
     def _change(self) -> Json:
@@ -155,23 +166,38 @@ class Report:
             commonest = np.argsort(-senses.vectors.sum(axis=0), kind="stable")[:20]
             features = senses.vectors[:, commonest].toarray()
         p = change.p_value(features, self.document, self.month)
-        return {"score": split.score, "changed": p <= change.LEVEL, "year": split.month // 12, "p": round(p, 4)}
+        return {
+            "score": split.score,
+            "changed": p <= change.LEVEL,
+            "year": split.month // 12,
+            "p": round(p, 4),
+        }
 
     def _path(self, id: str, path: Path) -> Json:
         first_use = self._first_use(path)
         uses, first = path.uses, passage(self.corpus, first_use)
         ids = {unit: f"{id}u{number}" for number, unit in enumerate(path.units, 1)}
-        typical = path.typical if path.typical is not None else uses[np.argsort(np.arange(len(uses)) % 3, kind="stable")][:: max(len(uses) // 9, 1)]
+        typical = (
+            path.typical
+            if path.typical is not None
+            else uses[np.argsort(np.arange(len(uses)) % 3, kind="stable")][
+                :: max(len(uses) // 9, 1)
+            ]
+        )
         typical = typical[np.sort(np.unique(self.document[typical], return_index=True)[1])[:3]]
         return {
             "id": id,
             "label": path.label or self.inquiry.q,
             "terms": path.terms,
             "uses": len(uses),
-            "first_year": int(self.corpus.catalogue.year[self.corpus.document_at(np.array(first_use[0]))]),
+            "first_year": int(
+                self.corpus.catalogue.year[self.corpus.document_at(np.array(first_use[0]))]
+            ),
             "first_passage": first,
             **self._shares(uses),
-            "passages": [passage(self.corpus, tuple(span)) for span in self.senses.spans[typical].tolist()],
+            "passages": [
+                passage(self.corpus, tuple(span)) for span in self.senses.spans[typical].tolist()
+            ],
             "sources": self._sources(uses),
             "units": [self._unit(ids[unit], unit) for unit in path.units],
             "links": [
@@ -206,12 +232,19 @@ class Report:
         """The metadata values that most of a path's uses come from, for up to three fields."""
         catalogue = self.corpus.catalogue
         weights = np.bincount(self.document[uses], minlength=len(catalogue))
-        fields = [name for name, values in catalogue.fields.items() if 1 < len(values) <= max(len(catalogue) / 2, 20)]
+        fields = [
+            name
+            for name, values in catalogue.fields.items()
+            if 1 < len(values) <= max(len(catalogue) / 2, 20)
+        ]
         tallies = [(name, catalogue.tally(name, weights, 4)) for name in fields]
         # A field of numbers, such as a volume or a session, only tells the date again.
         tallies.sort(key=lambda pair: all(value.isdigit() for value, _ in pair[1]))
         return [
-            {"field": name, "values": [{"value": value, "uses": int(count)} for value, count in tally]}
+            {
+                "field": name,
+                "values": [{"value": value, "uses": int(count)} for value, count in tally],
+            }
             for name, tally in tallies[:3]
             if tally
         ]
@@ -234,4 +267,10 @@ class Report:
                 }
             )
         label = ", ".join(unit.terms[:3]) or self.inquiry.q
-        return {"id": id, "label": label, "terms": unit.terms, "uses": len(unit.uses), "clusters": clusters}
+        return {
+            "id": id,
+            "label": label,
+            "terms": unit.terms,
+            "uses": len(unit.uses),
+            "clusters": clusters,
+        }

@@ -79,7 +79,9 @@ def senses(term: Term, documents: Array, periods: Periods, parameters: Parameter
         paths.append(Path(members, terms[:15], ", ".join(terms[:3]), links))
         for unit in members:
             best = [t for t in unit.terms if t != name]
-            unit.terms = best if len(best) > 1 else [t for t in ranked_terms(unit.clusters) if t != name][:6]
+            unit.terms = (
+                best if len(best) > 1 else [t for t in ranked_terms(unit.clusters) if t != name][:6]
+            )
     paths.sort(key=lambda path: -len(path.uses))
     stops = lists.start[own.items] + lists.width[own.items]
     spans = np.column_stack([np.maximum(stops - len(term.keys), lists.start[own.items]), stops])

@@ -34,12 +34,16 @@ class Reader:
         self.corpus, self.encoder = build.corpus, encoder.load(model)
         folder = build.folder / f"reference-{encoder.identity(model)}"
         if not folder.is_dir():
-            spread = distinct(np.linspace(0, len(self.corpus.words) - 1, 4 * REFERENCE_WORDS).astype(int))
+            spread = distinct(
+                np.linspace(0, len(self.corpus.words) - 1, 4 * REFERENCE_WORDS).astype(int)
+            )
             words = spread[self.corpus.words[spread] > 0]
             content = words[build.lexicon.word_class[self.corpus.words[words]] >= Word.VERB]
             words = content if len(content) > LEAST_USES else words
             words = words[:: -(-len(words) // REFERENCE_WORDS)]
-            vectors = self.encoder.encode(sampling.contexts(self.corpus, np.column_stack([words, words + 1]), 10))
+            vectors = self.encoder.encode(
+                sampling.contexts(self.corpus, np.column_stack([words, words + 1]), 10)
+            )
             with whole_folder(folder) as scratch:
                 np.save(scratch / "moments.npy", [vectors.mean(axis=0), vectors.std(axis=0) + 1e-6])
         self.mean, self.spread = mapped(folder / "moments.npy")
@@ -70,7 +74,8 @@ def senses(term: Term, documents: Array, periods: Periods, model: str) -> Senses
     grouping = group_uses(vectors, topics([(build, spans)]), voices, month // 12)
     company, period = Company(build, spans, voices), periods.index(month)
     paths = [
-        _path(company, vectors, grouping, number, period) for number in range(grouping.group.max() + 1)
+        _path(company, vectors, grouping, number, period)
+        for number in range(grouping.group.max() + 1)
     ]
     found = Senses(spans, vectors, paths)
     _date_paths(found, grouping, company, pool, reader(build, model), reach)
@@ -120,12 +125,25 @@ def _links(units: list[Unit], centres: Array) -> list[Link]:
     for index, unit in enumerate(units):
         for kind, edge in (("split", unit.first), ("merge", unit.last)):
             step = -2 if kind == "split" else 2
-            hosts = [n for n, other in enumerate(units) if other.first <= min(edge, edge + step) and max(edge, edge + step) <= other.last]
+            hosts = [
+                n
+                for n, other in enumerate(units)
+                if other.first <= min(edge, edge + step) and max(edge, edge + step) <= other.last
+            ]
             if hosts:
                 host = max(hosts, key=lambda n: centres[n] @ centres[index])
                 cosine = float(centres[host] @ centres[index])
                 pair = (units[host], unit) if kind == "split" else (unit, units[host])
-                links.append(Link(*pair, "split" if kind == "split" else "merge", "evolved", cosine, True, kind == "split"))
+                links.append(
+                    Link(
+                        *pair,
+                        "split" if kind == "split" else "merge",
+                        "evolved",
+                        cosine,
+                        True,
+                        kind == "split",
+                    )
+                )
     return links
 
 
@@ -141,7 +159,9 @@ def _date_paths(
     spans, vectors = found.spans, found.vectors
     window = max(5, int(np.ptp(years(spans))) // 12)
     centres = unit_length(np.array([vectors[path.uses].mean(axis=0) for path in found.paths]))
-    floors = [np.quantile(vectors[p.uses] @ c, 0.1) for p, c in zip(found.paths, centres, strict=True)]
+    floors = [
+        np.quantile(vectors[p.uses] @ c, 0.1) for p, c in zip(found.paths, centres, strict=True)
+    ]
 
     def first_use(number: int) -> Array:
         """The first plain use that two more documents follow soon after."""
@@ -171,7 +191,10 @@ def _date_paths(
             best = np.argsort(-likely, kind="stable")[: MOST_PROBES // len(late)]
             probes.append(earlier[best[likely[best] > 0]])
     if len(extra := np.unique(np.concatenate(probes), axis=0)):
-        spans, vectors = np.concatenate([spans, extra]), np.concatenate([vectors, reader.read(extra, reach)])
+        spans, vectors = (
+            np.concatenate([spans, extra]),
+            np.concatenate([vectors, reader.read(extra, reach)]),
+        )
     for number, path in enumerate(found.paths):
         path.first_use = tuple(first_use(number).tolist())
 

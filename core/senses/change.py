@@ -36,9 +36,15 @@ def best_split(vectors: Any, months: Array) -> Split | None:
 def p_value(features: Array, documents: Array, months: Array) -> float:
     """How often shuffling the documents' dates gives as good a split. A document is one voice."""
     opens = np.flatnonzero(firsts(documents))
-    means = np.add.reduceat(features.astype(np.float32), opens) / np.diff(opens, append=len(documents))[:, None]
+    means = (
+        np.add.reduceat(features.astype(np.float32), opens)
+        / np.diff(opens, append=len(documents))[:, None]
+    )
     order = np.argsort(months[opens], kind="stable")[:: len(opens) // MOST_DOCUMENTS + 1]
-    means, ends = means[order].astype(np.float32), np.flatnonzero(firsts(months[opens][order][::-1])[::-1])
+    means, ends = (
+        means[order].astype(np.float32),
+        np.flatnonzero(firsts(months[opens][order][::-1])[::-1]),
+    )
     if len(ends) < 2 or not means.std(axis=0).any():
         return 1.0
 

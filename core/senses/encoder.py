@@ -24,7 +24,10 @@ _BATCH = 24
 def identity(name: str) -> str:
     """A name for a model that changes when the files of a folder do."""
     files = sorted(Path(name).glob("*.*")) if Path(name).is_dir() else []
-    stamp = [name, *(f"{file.name} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in files)]
+    stamp = [
+        name,
+        *(f"{file.name} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in files),
+    ]
     return hashlib.sha256(orjson.dumps(stamp)).hexdigest()[:16]
 
 
@@ -107,7 +110,9 @@ class Encoder:
                 ids[row, : lengths[row]] = rows[index]
             inputs = {"input_ids": ids, "position_ids": np.arange(ids.shape[1]), "lengths": lengths}
             (hidden,) = self.session.run(None, inputs)
-            vectors |= {index: hidden[row, places[index]].mean(axis=0) for row, index in enumerate(batch)}
+            vectors |= {
+                index: hidden[row, places[index]].mean(axis=0) for row, index in enumerate(batch)
+            }
         return np.array([vectors[index] for index in range(len(rows))], np.float32)
 
 

@@ -22,7 +22,9 @@ class Company:
         self.voices = np.arange(len(spans)) if voices is None else voices
         around = corpus.around(spans[:, 0], spans[:, 1], REACH)
         own = lexicon.lemma[corpus.words[np.concatenate([spans[:, 0], spans[:, 1] - 1])]]
-        content = (lexicon.word_class[around] > Word.ADVERB) & (corpus.vocabulary.length[around] > 2)
+        content = (lexicon.word_class[around] > Word.ADVERB) & (
+            corpus.vocabulary.length[around] > 2
+        )
         row, column = np.nonzero(content & ~np.isin(lexicon.lemma[around], own))
         self.entries = around[row, column]
         self.lemmas, self.columns = np.unique(lexicon.lemma[self.entries], return_inverse=True)
@@ -52,7 +54,9 @@ class Company:
     def spelled(self, column: int) -> str:
         """A word as it most often stands here; in lower case, unless it is a name."""
         vocabulary = self.build.corpus.vocabulary
-        keys, counts = np.unique(vocabulary.key[self.entries[self.columns == column]], return_counts=True)
+        keys, counts = np.unique(
+            vocabulary.key[self.entries[self.columns == column]], return_counts=True
+        )
         entries = vocabulary.read_as(keys[counts.argmax()][None])
         lower = entries[vocabulary.shape[entries] == Shape.LOWER]
         if 5 * vocabulary.count[lower].sum() > vocabulary.count[entries].sum():
@@ -62,14 +66,21 @@ class Company:
     def label(self, uses: Array, terms: list[str]) -> str:
         """The phrase that many of the uses stand in, if there is one; then the best terms."""
         phrase = self._phrase(uses, {term.lower() for term in terms[:3]})
-        rest = [term for term in terms if term.lower() not in phrase.lower().replace("-", " ").split()]
+        rest = [
+            term for term in terms if term.lower() not in phrase.lower().replace("-", " ").split()
+        ]
         return ", ".join([phrase, *rest[:2]] if phrase else rest[:3])
 
     def _phrase(self, uses: Array, telling: set[str]) -> str:
         corpus, found = self.build.corpus, Counter[str]()
         chosen = self.spans[uses[:: len(uses) // 100 + 1]]
         for start, stop in chosen.tolist():
-            for first, last in ((start - 1, stop), (start, stop + 1), (start - 2, stop), (start, stop + 2)):
+            for first, last in (
+                (start - 1, stop),
+                (start, stop + 1),
+                (start - 2, stop),
+                (start, stop + 2),
+            ):
                 far_end = first if first < start else last - 1
                 if first < 0 or last > len(corpus.words):
                     continue

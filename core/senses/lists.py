@@ -111,7 +111,9 @@ def scan(corpus: Corpus, lexicon: Lexicon) -> Lists:
     phrase, head_term = numbers[: len(start)], numbers[len(start) :]
     uses = np.bincount(phrase, minlength=len(terms))[phrase]
     usual = uses > 0.3 * np.bincount(head_term, minlength=len(terms))[head_term]
-    capitals = (corpus.vocabulary.shape[corpus.words[np.array([start, head])]] >= Shape.TITLE).all(axis=0)
+    capitals = (corpus.vocabulary.shape[corpus.words[np.array([start, head])]] >= Shape.TITLE).all(
+        axis=0
+    )
     named = np.bincount(phrase, capitals, len(terms))[phrase] > 0.8 * uses
     return Lists(
         terms=terms,

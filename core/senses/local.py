@@ -37,7 +37,9 @@ class TermLists:
 
     def _is_term(self, items: Array) -> Array:
         own = self.lists.phrase[items] == self.term
-        return own | (self.lists.head[items] == self.term) if self.parameters.by_association else own
+        return (
+            own | (self.lists.head[items] == self.term) if self.parameters.by_association else own
+        )
 
     def in_neighbourhood(self, period: int, uses: Array, graph: Graph) -> list[Cluster]:
         """Cluster the term's closest companions by their own links. The term is linked to them all."""
@@ -64,9 +66,13 @@ class TermLists:
     def in_documents(self, period: int, documents: Array) -> list[Cluster]:
         """Cluster the graph of the documents that mention the term, and keep the term's clusters."""
         lists, p = self.lists, self.parameters
-        items = ranges(*(np.searchsorted(lists.document, documents, side) for side in ("left", "right")))
+        items = ranges(
+            *(np.searchsorted(lists.document, documents, side) for side in ("left", "right"))
+        )
         graph = graph_of(lists, items[usable(lists, p)[items]], p)
-        found = (graph.terms[rows] for rows in clusters(graph.matrix, p.curvature, p.largest_cluster))
+        found = (
+            graph.terms[rows] for rows in clusters(graph.matrix, p.curvature, p.largest_cluster)
+        )
         return [self.cluster(period, graph, members) for members in found if self.term in members]
 
     def cluster(self, period: int, graph: Graph, members: Array) -> Cluster:
@@ -79,7 +85,9 @@ class TermLists:
             members, curvatures = members[order], curvatures[order]
         terms = dict(zip(self.lists.terms.take(members), curvatures.tolist(), strict=True))
         if outside:
-            terms[self.lists.terms[self.term]] = own.matrix.nnz / max(len(members) * (len(members) - 1), 1)
+            terms[self.lists.terms[self.term]] = own.matrix.nnz / max(
+                len(members) * (len(members) - 1), 1
+            )
         return Cluster(period, terms, members=members, graph=graph)
 
     def attach_uses(self, found: list[Cluster], uses: Array) -> list[Cluster]:
@@ -91,7 +99,9 @@ class TermLists:
         size = len(self.items)
 
         def assign(candidates: list[Cluster]) -> None:
-            shared = [np.bincount(use[np.isin(other, c.members)], minlength=size) for c in candidates]
+            shared = [
+                np.bincount(use[np.isin(other, c.members)], minlength=size) for c in candidates
+            ]
             best = np.argmax([np.full(size, 0.5), *shared], axis=0) - 1
             for index, cluster in enumerate(candidates):
                 cluster.uses = np.flatnonzero(best == index)
@@ -111,7 +121,9 @@ class TermLists:
         use, other = self.company
         _, column = np.unique(other, return_inverse=True)
         weights = 1 / np.sqrt(np.bincount(use, minlength=1))[use]
-        return sparse.csr_array((weights, (use, column)), (len(self.items), column.max(initial=0) + 1))
+        return sparse.csr_array(
+            (weights, (use, column)), (len(self.items), column.max(initial=0) + 1)
+        )
 
 
 def term_lists(lists: Lists, parameters: Parameters, term: int, documents: Array) -> TermLists:

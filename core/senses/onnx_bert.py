@@ -50,7 +50,9 @@ class _Graph:
 
     def _constant(self, array: Array) -> str:
         name = f"constant{len(self.constants)}"
-        self.constants.append(numpy_helper.from_array(np.ascontiguousarray(array, np.float32), name))
+        self.constants.append(
+            numpy_helper.from_array(np.ascontiguousarray(array, np.float32), name)
+        )
         return name
 
 
@@ -74,9 +76,15 @@ def convert(config: dict[str, Any], safetensors: Path, target: Path) -> None:
     heads = config.get("n_heads") or config["num_attention_heads"]
     contributed = {"domain": "com.microsoft"}
     for layer in range(config.get("n_layers") or config["num_hidden_layers"]):
-        *qkv, out, first_norm, up, down, last_norm = (prefix.format(layer) + p for p in parts.split())
-        matrix, bias = (np.concatenate([weights[f"{n}.{p}"] for n in qkv]) for p in ("weight", "bias"))
-        attended = graph.node("Attention", value, matrix.T, bias, "lengths", num_heads=heads, **contributed)
+        *qkv, out, first_norm, up, down, last_norm = (
+            prefix.format(layer) + p for p in parts.split()
+        )
+        matrix, bias = (
+            np.concatenate([weights[f"{n}.{p}"] for n in qkv]) for p in ("weight", "bias")
+        )
+        attended = graph.node(
+            "Attention", value, matrix.T, bias, "lengths", num_heads=heads, **contributed
+        )
         value = graph.norm(graph.dense(attended, out), value, first_norm)
         wide = graph.node("Gelu", graph.dense(value, up), **contributed)
         value = graph.norm(graph.dense(wide, down), value, last_norm)

@@ -27,7 +27,9 @@ def cluster_of(inquiry: Inquiry, answer: Json, id: str) -> tuple[Cluster, dict[i
         cluster = cluster_ids(inquiry.senses())[id]
         assert cluster.graph
         terms = cluster.graph.widened(cluster.members, 1).terms
-        return cluster, dict(zip(terms.tolist(), inquiry.build.lists.terms.take(terms), strict=True))
+        return cluster, dict(
+            zip(terms.tolist(), inquiry.build.lists.terms.take(terms), strict=True)
+        )
     # A usage cluster has no lists. Its terms are linked where they stand in one passage.
     spans = np.array(answer["uses"][id])
     company, uses = Company(inquiry.build, spans), np.arange(len(spans))
@@ -39,31 +41,55 @@ def cluster_of(inquiry: Inquiry, answer: Json, id: str) -> tuple[Cluster, dict[i
     graph = Graph.of(company.lemmas[columns], held.sum(axis=0), together + together.T)
     names = {int(company.lemmas[column]): company.spelled(column) for column in columns}
     members = company.lemmas[best[:8]]
-    return Cluster(0, {names[m]: 1.0 for m in members.tolist()}, members=members, graph=graph), names
+    return Cluster(
+        0, {names[m]: 1.0 for m in members.tolist()}, members=members, graph=graph
+    ), names
 
 
-def term_graph(cluster: Cluster, names: dict[int, str], term: str, context: bool) -> "nx.Graph[str]":
+def term_graph(
+    cluster: Cluster, names: dict[int, str], term: str, context: bool
+) -> "nx.Graph[str]":
     """A cluster's terms; with ``context``, also those most strongly linked to them (Tahmasebi 6.6)."""
     assert cluster.graph
     near = cluster.graph.widened(cluster.members, int(context))
     member = np.isin(near.terms, cluster.members)
     pull = (near.matrix @ member) / np.sqrt(np.maximum(near.totals, 1))
     outside = np.flatnonzero(~member)
-    near = near.among(np.concatenate([cluster.members, near.terms[outside[np.argsort(-pull[outside], kind="stable")[:MOST_CONTEXT_TERMS]]]]))
+    near = near.among(
+        np.concatenate(
+            [
+                cluster.members,
+                near.terms[outside[np.argsort(-pull[outside], kind="stable")[:MOST_CONTEXT_TERMS]]],
+            ]
+        )
+    )
     graph = nx.from_scipy_sparse_array(near.matrix.astype(float))
-    graph = nx.relabel_nodes(graph, {row: names[number] for row, number in enumerate(near.terms.tolist())})
-    nx.set_node_attributes(graph, {name: "member" if name in cluster.terms else "context" for name in graph}, "role")
+    graph = nx.relabel_nodes(
+        graph, {row: names[number] for row, number in enumerate(near.terms.tolist())}
+    )
+    nx.set_node_attributes(
+        graph, {name: "member" if name in cluster.terms else "context" for name in graph}, "role"
+    )
     if term not in graph:
-        graph.add_edges_from(((term, name) for name in list(graph) if name in cluster.terms), weight=1.0)
+        graph.add_edges_from(
+            ((term, name) for name in list(graph) if name in cluster.terms), weight=1.0
+        )
     graph.add_node(term, role="term")
     return graph
 
 
 def drawn(graph: "nx.Graph[str]") -> Json:
-    places = nx.kamada_kawai_layout(graph, weight=None) if len(graph) > 2 else nx.circular_layout(graph)
+    places = (
+        nx.kamada_kawai_layout(graph, weight=None) if len(graph) > 2 else nx.circular_layout(graph)
+    )
     return {
-        "nodes": [{"term": n, "role": role, "x": float(places[n][0]), "y": float(places[n][1])} for n, role in graph.nodes(data="role")],
-        "edges": [{"from": a, "to": b, "count": int(count)} for a, b, count in graph.edges(data="weight")],
+        "nodes": [
+            {"term": n, "role": role, "x": float(places[n][0]), "y": float(places[n][1])}
+            for n, role in graph.nodes(data="role")
+        ],
+        "edges": [
+            {"from": a, "to": b, "count": int(count)} for a, b, count in graph.edges(data="weight")
+        ],
     }
 
 

@@ -34,7 +34,9 @@ def overlap(a: Collection[str], b: Collection[str], partial: bool = True) -> int
     return count
 
 
-def tahmasebi(a: Collection[str], b: Collection[str], gamma: float = 0.75, partial: bool = True) -> float:
+def tahmasebi(
+    a: Collection[str], b: Collection[str], gamma: float = 0.75, partial: bool = True
+) -> float:
     """Eq. 6.1: 1 if one set is almost inside the other, γ if that is twice as large, else Jaccard."""
     shared = overlap(a, b, partial)
     if shared and shared >= min(len(a), len(b)) - 1:
@@ -128,7 +130,11 @@ class Similarity:
             return 0.0
         if not p.loose_matches:
             a, b = {*a} - {self.term}, {*b} - {self.term}
-        return tahmasebi(a, b, p.gamma, p.loose_matches) if p.similarity == "tahmasebi" else jaccard(a, b)
+        return (
+            tahmasebi(a, b, p.gamma, p.loose_matches)
+            if p.similarity == "tahmasebi"
+            else jaccard(a, b)
+        )
 
 
 def _in_part(a: str, b: str) -> bool:

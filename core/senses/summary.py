@@ -43,7 +43,9 @@ def _story(term: str, paths: list[Json], periods: list[Json], year: int) -> str:
     first = max(paths, key=lambda path: mean(path, known[:third]))
     rising = max(
         (path for path in paths if path is not first),
-        key=lambda path: mean(path, known[-third:]) + path["shares"][peak(path)] - 2 * mean(path, known[:third]),
+        key=lambda path: (
+            mean(path, known[-third:]) + path["shares"][peak(path)] - 2 * mean(path, known[:third])
+        ),
     )
     reach = f"{rising['shares'][peak(rising)]:.0%} of uses in {periods[peak(rising)]['label']}"
     if rising["first_year"] > periods[known[0]]["end"] and mean(rising, known[:1]) < 0.1:

@@ -25,12 +25,25 @@ def topics(samples: Sequence[tuple[Build, Array]]) -> Array:
         corpus, lexicon = build.corpus, build.lexicon
         around = corpus.around(spans[:, 0], spans[:, 1], REACH)
         own = lexicon.lemma[corpus.words[spans[:, 1] - 1]]
-        row, place = np.nonzero((lexicon.word_class[around] > Word.ADVERB) & ~np.isin(lexicon.lemma[around], own))
-        lemmas, lemma, counts = np.unique(lexicon.lemma[around[row, place]], return_inverse=True, return_counts=True)
+        row, place = np.nonzero(
+            (lexicon.word_class[around] > Word.ADVERB) & ~np.isin(lexicon.lemma[around], own)
+        )
+        lemmas, lemma, counts = np.unique(
+            lexicon.lemma[around[row, place]], return_inverse=True, return_counts=True
+        )
         expected = build.lemma_rates[lemmas] * 2 * REACH * len(spans) + 1
         telling = np.log(np.maximum(counts / expected, 1)) * (counts > 2)
-        columns = np.array([numbers.setdefault(key, len(numbers)) for key in corpus.vocabulary.keys.take(lemmas)], int)
-        cells.append((telling[lemma] * (np.abs(place - (REACH - 0.5)) + 0.5) ** -0.6, row + size, columns[lemma]))
+        columns = np.array(
+            [numbers.setdefault(key, len(numbers)) for key in corpus.vocabulary.keys.take(lemmas)],
+            int,
+        )
+        cells.append(
+            (
+                telling[lemma] * (np.abs(place - (REACH - 0.5)) + 0.5) ** -0.6,
+                row + size,
+                columns[lemma],
+            )
+        )
         size += len(spans)
     weights, rows, columns = map(np.concatenate, zip(*cells, strict=True))
     bags = sparse.csr_array((weights, (rows, columns)), (size, len(numbers) + 1)).sqrt()

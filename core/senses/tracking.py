@@ -72,7 +72,11 @@ def relate(earlier: Unit, later: Unit, similarity: Similarity) -> Link | None:
     alpha = similarity.parameters.alpha
     overall = similarity.of_units(earlier, later)
     starts, ends = (
-        max(similarity.of_clusters(a, b) for a in earlier.clusters[part] for b in later.clusters[part])
+        max(
+            similarity.of_clusters(a, b)
+            for a in earlier.clusters[part]
+            for b in later.clusters[part]
+        )
         for part in (slice(2), slice(-2, None))
     )
     if (best := max(overall, starts, ends)) < alpha:
@@ -87,7 +91,9 @@ def relate(earlier: Unit, later: Unit, similarity: Similarity) -> Link | None:
     return link
 
 
-def find_paths(units: Sequence[Unit], similarity: Similarity) -> list[tuple[list[Unit], list[Link]]]:
+def find_paths(
+    units: Sequence[Unit], similarity: Similarity
+) -> list[tuple[list[Unit], list[Link]]]:
     """Join related units into trees, strongest link first.
 
     The thesis joins any two trees that one link reaches. Without its loose matches, a fair share

@@ -43,7 +43,10 @@ def find_joins(corpus: Corpus) -> tuple[Array, list[str]]:
     keys, counts = vocabulary.keys.tolist(), vocabulary.key_count
     count_of = dict(zip(keys, counts.tolist(), strict=True))
     whole = np.array(
-        [count_of.get(keys[x] + keys[y], 0) for x, y in zip(left.tolist(), right.tolist(), strict=True)]
+        [
+            count_of.get(keys[x] + keys[y], 0)
+            for x, y in zip(left.tolist(), right.tolist(), strict=True)
+        ]
     )
     hyphened = mask_of(pair[kinds == _HYPHEN], len(pairs))
     apart = _side_by_side(corpus, pairs, (whole > 0) | hyphened, breaks)
@@ -78,5 +81,7 @@ def _side_by_side(corpus: Corpus, pairs: Array, wanted: Array, breaks: Array) ->
         near = may_open.take(words[:-1]) & may_close.take(words[1:])
         at = np.flatnonzero(near & within_line.take(corpus.gaps[stretch][1:]))
         codes = vocabulary.key[words[at]].astype(np.int64) * size + vocabulary.key[words[at + 1]]
-        counts += np.bincount(look_up(asked, place, np.sort(codes), len(pairs)), minlength=len(counts))
+        counts += np.bincount(
+            look_up(asked, place, np.sort(codes), len(pairs)), minlength=len(counts)
+        )
     return counts[:-1]

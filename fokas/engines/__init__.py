@@ -33,7 +33,9 @@ class Engine(Protocol):
 
 
 def engine() -> Engine:
-    return _engine(settings.TEVO_SEARCH_URL, settings.TEVO_SEARCH_API_KEY, settings.TEVO_SEARCH_CA_FILE)
+    return _engine(
+        settings.TEVO_SEARCH_URL, settings.TEVO_SEARCH_API_KEY, settings.TEVO_SEARCH_CA_FILE
+    )
 
 
 @cache

@@ -98,9 +98,15 @@ class Elastic:
     def go_live(self, archive: Archive) -> None:
         """Swap the collection's alias, in one request."""
         alias, name = _alias(archive.collection), _index_name(archive)
-        holders = [index for index, held in self._indexes(archive.collection).items() if alias in held]
-        actions = [{"remove": {"index": index, "alias": alias}} for index in holders if index != name]
-        self._send("POST", "/_aliases", {"actions": [*actions, {"add": {"index": name, "alias": alias}}]})
+        holders = [
+            index for index, held in self._indexes(archive.collection).items() if alias in held
+        ]
+        actions = [
+            {"remove": {"index": index, "alias": alias}} for index in holders if index != name
+        ]
+        self._send(
+            "POST", "/_aliases", {"actions": [*actions, {"add": {"index": name, "alias": alias}}]}
+        )
 
     def tidy(self, collection: Collection, keep: Container[str]) -> None:
         for index in self._indexes(collection):
@@ -122,7 +128,11 @@ class Elastic:
                 for line in ({"index": {"_id": str(version)}}, {"version": version, "text": text})
             ]
             answer = self._send("POST", f"/{index}/_bulk", lines, busy_is_fine=True)
-            items = [item["index"] for item in answer["items"]] if answer else [{"status": 429}] * len(batch)
+            items = (
+                [item["index"] for item in answer["items"]]
+                if answer
+                else [{"status": 429}] * len(batch)
+            )
             for item in items:
                 if item["status"] >= 300 and item["status"] != 429:
                     raise Unavailable(f"The search server refused a document: {item.get('error')}")

@@ -11,7 +11,9 @@ class Command(QueryCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--method", help="ranker, cooccurrence, neer, corr, df or forest")
-        parser.add_argument("--period", action="append", metavar="YEARS", help="a known change period")
+        parser.add_argument(
+            "--period", action="append", metavar="YEARS", help="a known change period"
+        )
 
     def answer(self, archive: Archive, options: dict[str, Any]) -> dict[str, Any]:
         from fokas.names import names

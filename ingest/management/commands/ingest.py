@@ -26,11 +26,17 @@ class Command(RunCommand):
         add("--public", action="store_true", help="let anyone who reaches the site read it")
         add("--preset", choices=list(PRESETS), help="`thesis` uses the published parameters")
         add("--no-repair", action="store_true", help="leave OCR errors and broken words unrepaired")
-        add("--replace", action="store_true", help="let these records replace others of the same id")
+        add(
+            "--replace", action="store_true", help="let these records replace others of the same id"
+        )
         add("--encoding", default="utf-8", help="of files that do not declare theirs")
         add("--date-order", choices=["dmy", "mdy"], help="how to read a date like 03/04/1850")
         for part in USUAL_NAMES:
-            add(f"--{part}-column", metavar="NAME", help=f"the column or field that holds the {part}")
+            add(
+                f"--{part}-column",
+                metavar="NAME",
+                help=f"the column or field that holds the {part}",
+            )
 
     def handle(self, *args: Any, **given: Any) -> None:
         columns = {part: given[f"{part}_column"] for part in USUAL_NAMES if given[f"{part}_column"]}

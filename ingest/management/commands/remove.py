@@ -18,7 +18,9 @@ class Command(commands.Command):
         collection = self.collection(options["slug"])
         if not options["yes"]:
             count = collection.documents.filter(state=Document.State.LIVE).count()
-            self.stdout.write(f"Delete “{collection.slug}” and its {count:,} documents? [y/N] ", ending="")
+            self.stdout.write(
+                f"Delete “{collection.slug}” and its {count:,} documents? [y/N] ", ending=""
+            )
             self.stdout.flush()
             if sys.stdin.readline().strip().lower() not in ("y", "yes"):
                 raise Mistake("Nothing was deleted. Answer yes, or give --yes.")

@@ -27,7 +27,9 @@ class Command(QueryCommand):
     def show(self, answer: dict[str, Any]) -> None:
         self.say(answer["summary"])
         for path in answer["paths"]:
-            bars = "".join("·" if share is None else _BARS[round(share * 8)] for share in path["shares"])
+            bars = "".join(
+                "·" if share is None else _BARS[round(share * 8)] for share in path["shares"]
+            )
             self.say(f"\n{path['label']} (from {path['first_year']})")
             self.say(f"  {answer['periods'][0]['start']} |{bars}| {answer['periods'][-1]['end']}")
             self.say(f"  {', '.join(path['terms'])}")
