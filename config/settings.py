@@ -162,9 +162,9 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_RENDERER_CLASSES": ["ingest.api.JsonRenderer"],
+    "DEFAULT_RENDERER_CLASSES": ["ingest.rendering.JsonRenderer"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "ingest.api.FirstRenderer",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "ingest.rendering.FirstRenderer",
     "EXCEPTION_HANDLER": "ingest.api.explain",
     "URL_FORMAT_OVERRIDE": None,
 }

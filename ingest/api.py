@@ -2,11 +2,8 @@
 
 from typing import Any
 
-import orjson
 from django.http import Http404, HttpRequest
 from rest_framework import exceptions
-from rest_framework.negotiation import BaseContentNegotiation
-from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView, exception_handler
@@ -16,21 +13,6 @@ from ingest.access import Archive, archive_for
 from ingest.parameters import Paged
 
 Json = dict[str, Any]
-
-
-class JsonRenderer(JSONRenderer):
-    def render(self, data: Any, *args: Any, **kwargs: Any) -> bytes:
-        return b"" if data is None else orjson.dumps(data, option=orjson.OPT_SERIALIZE_NUMPY)
-
-
-class FirstRenderer(BaseContentNegotiation):
-    """A route has one format, whatever the caller says it accepts."""
-
-    def select_parser(self, request: Request, parsers: Any) -> Any:
-        return parsers[0]
-
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
-        return renderers[0], renderers[0].media_type
 
 
 def explain(error: Exception, context: Any) -> Response | None:
