@@ -1,6 +1,7 @@
 """Gold files: CSV lists of renamings, of stable and distinct names, and of new senses."""
 
 import csv
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -54,6 +55,12 @@ def name_cases(path: Path) -> list[NameCase]:
         else:
             raise Mistake(f"{path} needs the columns old and new, or the column name.")
     return cases
+
+
+def folds_of(cases: Sequence[NameCase], folds: int) -> dict[str, int]:
+    """Deal the entities out in turn, so that both names of a renaming are in one fold."""
+    entities = dict.fromkeys(case.entity for case in cases)
+    return {entity: place % folds for place, entity in enumerate(entities)}
 
 
 def year_in(row: dict[str, str], column: str, path: Path) -> int:

@@ -46,7 +46,7 @@ def kleinberg(relevant: Array, total: Array) -> list[Burst]:
     return sorted(bursts, key=lambda burst: -burst.weight)
 
 
-def bursts_of(corpus: Corpus, starts: Array) -> list[dict[str, Any]]:
+def bursts_of(corpus: Corpus, starts: Array, most: int | None = STRONGEST) -> list[dict[str, Any]]:
     """The strongest bursts of the documents with some positions: by month, if the dates allow."""
     catalogue = corpus.catalogue
     width, dated = 1 if catalogue.dated_by_month else 12, catalogue.month > 0
@@ -60,5 +60,5 @@ def bursts_of(corpus: Corpus, starts: Array) -> list[dict[str, Any]]:
             "weight": round(weight, 2),
             "span": [months[first] / 12, (months[last] + width) / 12],
         }
-        for first, last, weight in kleinberg(relevant, np.bincount(batch))[:STRONGEST]
+        for first, last, weight in kleinberg(relevant, np.bincount(batch))[:most]
     ]
