@@ -1,72 +1,78 @@
-"""The Celery app, and the sweep that recovers lost messages and lapsed leases."""
+"""The Celery app."""
 
-import logging
 import os
+import socket
 import sqlite3
-import threading
-import time
-from contextlib import closing
-from typing import Any
+import warnings
+from contextlib import closing, suppress
 
 from celery import Celery, signals
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # Django's checks would load the whole site
 
 _SQLITE = "sqla+sqlite:///"
-logger = logging.getLogger(__name__)
+_OWN_FILE = (
+    settings.TEVO_BROKER_URL.startswith(_SQLITE) and settings.TEVO_BROKER_URL[len(_SQLITE) :]
+)
 
 app = Celery("tevo", broker=settings.TEVO_BROKER_URL, include=["ingest.tasks"])
 app.set_default()
 app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
-    worker_prefetch_multiplier=1,
     task_acks_late=True,
-    worker_pool_start_method="spawn",  # Polars and ONNX Runtime hang after a fork
-    worker_proc_alive_timeout=120,
+    worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
+    broker_heartbeat=0,  # a worker sends none while it works
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
 )
-if settings.TEVO_BROKER_URL.startswith(_SQLITE):
-    from kombu.transport.sqlalchemy import Transport
-
-    # As an option, this would be passed on to SQLAlchemy, which refuses it.
-    Transport.polling_interval = 0.05
-    with closing(
-        sqlite3.connect(settings.TEVO_BROKER_URL.removeprefix(_SQLITE), timeout=60)
-    ) as _db:
-        _db.execute("PRAGMA journal_mode=WAL")
-else:
-    app.conf.broker_transport_options = {"max_retries": 1, "socket_connect_timeout": 3}
+if not _OWN_FILE:
+    app.conf.broker_transport_options = {"max_retries": 0, "socket_connect_timeout": 3}
 
 
-@signals.worker_ready.connect
-def start_sweeping(**_: Any) -> None:
-    threading.Thread(target=_sweep, daemon=True).start()
+@signals.setup_logging.connect
+def keep_our_logging(**_: object) -> None:
+    """Celery leaves logging as the settings have it if this signal has a receiver."""
 
 
-def _sweep() -> None:
-    from django.db import close_old_connections
+def prepare() -> None:
+    """Make the default broker's tables, which processes that start together would race for."""
+    from filelock import FileLock
 
-    from ingest.tasks import dispatch
-
-    while True:
-        try:
-            close_old_connections()
-            dispatch()
-            _prune()
-        except Exception as error:
-            logger.warning("The sweep for waiting work failed: %s", error)
-        time.sleep(1)
+    if _OWN_FILE:
+        with FileLock(settings.TEVO_HOME / "migrate.lock"):
+            with closing(sqlite3.connect(_OWN_FILE, timeout=60)) as database:
+                database.execute("PRAGMA journal_mode=WAL")
+            with app.connection_for_write() as connection:
+                for queue in ("builds", "requests"):
+                    connection.default_channel.queue_declare(queue)
 
 
-def _prune() -> None:
+def consume(queue: str, polling_seconds: float) -> None:
+    """Be a worker that does one queue's tasks, one at a time."""
+    if _OWN_FILE:
+        from kombu.transport.sqlalchemy import Transport
+
+        # As an option, this would be passed on to SQLAlchemy, which refuses it.
+        Transport.polling_interval = polling_seconds
+    name = f"{queue}-{os.getpid()}@{socket.gethostname()}"
+    quiet = {f"without_{what}": True for what in ("gossip", "mingle", "heartbeat")}
+    # Celery warns root against pickled messages; these are JSON.
+    warnings.simplefilter("ignore", SecurityWarning)
+    app.Worker(
+        hostname=name, queues=[queue], pool="solo", concurrency=1, quiet=True, **quiet
+    ).start()
+
+
+def prune() -> None:
     """The SQL transport keeps delivered messages for ever."""
-    if settings.TEVO_BROKER_URL.startswith(_SQLITE):
-        path = settings.TEVO_BROKER_URL.removeprefix(_SQLITE)
-        with closing(sqlite3.connect(path, timeout=10)) as database, database:
-            database.execute("DELETE FROM kombu_message WHERE NOT visible")
+    if _OWN_FILE:
+        database = sqlite3.connect(_OWN_FILE, timeout=1)
+        with suppress(sqlite3.OperationalError), closing(database), database:
+            if database.execute("SELECT 1 FROM kombu_message WHERE NOT visible").fetchone():
+                database.execute("DELETE FROM kombu_message WHERE NOT visible")

@@ -22,11 +22,13 @@ TEVO_TAGGER = _get("TEVO_TAGGER") or "en_core_web_sm"
 TEVO_ENCODER = _get("TEVO_ENCODER") or "distilbert/distilbert-base-uncased"
 TEVO_IMPORT_FOLDER = _get("TEVO_IMPORT_FOLDER", "")
 TEVO_SITE_URL = _get("TEVO_SITE_URL", "").rstrip("/")
+TEVO_PROXY = _get("TEVO_PROXY") or ("127.0.0.1" if TEVO_SITE_URL.startswith("https:") else "")
 TEVO_LEASE_SECONDS = float(_get("TEVO_LEASE_SECONDS") or 12)
 # How many, in how many seconds, for one caller.
 TEVO_RATES = {
     "costly requests": (int(_get("TEVO_COSTLY_PER_MINUTE") or 120), 60),
-    "failed sign-ins": (10, 300),
+    "failed sign-ins": (5, 300),
+    "sign-ins from here": (30, 300),
 }
 TEVO_LARGEST_UPLOAD = 2_000_000_000
 

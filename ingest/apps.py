@@ -9,3 +9,4 @@ class IngestConfig(AppConfig):
     def ready(self) -> None:
         import_module("ingest.reading")
         import_module("ingest.building")
+        import_module("ingest.questions")

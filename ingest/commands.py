@@ -71,7 +71,7 @@ class RunCommand(Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "--workers",
-            type=int,
+            type=count,
             default=pool.cores(),
             metavar="N",
             help="processes to start (default: one for each core); 0 leaves it to `tevo worker`",
@@ -99,14 +99,21 @@ class RunCommand(Command):
             bar.update(task, completed=progress.share, description=run.status.capitalize())
         for problem in problems_of(run).iterator():
             self.stderr.write(printable(str(problem)))
-        for what, count in progress.passed_over.items():
-            self.say(f"Passed over: {count:,} × {what}.")
+        for what, number in progress.passed_over.items():
+            self.say(f"Passed over: {number:,} × {what}.")
         size = f" The collection has {progress.words:,} words." if progress.words else ""
         self.say(f"{progress.summary}{size} {progress.seconds:.1f} s.")
         if run.status != Status.DONE:
             raise CommandError(printable(run.error) or "The run was cancelled.")
         if refused := progress.counts["refused"]:
             raise CommandError(f"{refused:,} refused, as listed above. The rest was kept.")
+
+
+def count(text: str) -> int:
+    """An argument that is a whole number, zero or more."""
+    if int(text) < 0:
+        raise ValueError(text)
+    return int(text)
 
 
 def printable(text: str) -> str:

@@ -142,6 +142,7 @@ class Question(Leased):
     build = models.CharField(max_length=40)
     function = models.CharField(max_length=200)
     arguments = models.JSONField()
+    background = models.BooleanField(default=False)  # long work, which gives way to ingests
 
     def __str__(self) -> str:
         return f"Question {self.pk} ({self.function})"

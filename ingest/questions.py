@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import orjson
+from django.dispatch import receiver
 from django.utils.module_loading import import_string
 
 from core.errors import Unavailable
 from core.storage import write_whole
-from ingest import leases
+from ingest import housekeeping, leases
 from ingest.access import Archive
-from ingest.models import Question, Status
+from ingest.models import Collection, Question, Status
 
 if TYPE_CHECKING:
     from core.build import Build
@@ -29,6 +30,7 @@ PATIENCE_SECONDS = 2.5
 
 MOST_KEPT = 5000
 
+_AFTER_EACH_BUILD: list[tuple[Function | str, Callable[[], dict[str, Any]]]] = []
 _WAITERS = threading.Semaphore(4)
 _VERSION = version("tevo-fokas")
 
@@ -51,7 +53,7 @@ def remembered(build: "Build", function: Function, **arguments: Any) -> Any:
     return orjson.loads(content)
 
 
-def known(build: "Build", function: Function, **arguments: Any) -> bool:
+def known(build: "Build", function: Function | str, **arguments: Any) -> bool:
     return _path(build, function, arguments).exists()
 
 
@@ -62,7 +64,7 @@ def asked(
     function: Function,
     **arguments: Any,
 ) -> Any:
-    """The answer, from a worker. However many ask at once, it is worked out and charged for once."""
+    """The answer, from a worker. However many ask, it is worked out and charged for once."""
     from ingest.tasks import dispatch
 
     path = _path(archive.build, function, arguments)
@@ -70,12 +72,51 @@ def asked(
         question = Question.objects.filter(key=path.stem).first()
         if question is None:
             charge()
-            fields = {"collection": archive.collection, "build": archive.build.folder.name}
-            fields |= {"function": _name(function), "arguments": arguments}
-            question, _ = Question.objects.get_or_create(key=path.stem, defaults=fields)
+            question = _put(archive, function, arguments, background=False)
             dispatch()
         _wait(question, path, PATIENCE_SECONDS if patient else 0.1)
     return orjson.loads(path.read_bytes())
+
+
+def in_background(archive: Archive, function: Function, **arguments: Any) -> Any:
+    """The answer to work of minutes, which a worker does once for each build, between ingests."""
+    path = _path(archive.build, function, arguments)
+    if not path.exists():
+        _wait(_put(archive, function, arguments, background=True), path, 0)
+    return orjson.loads(path.read_bytes())
+
+
+def after_each_build(
+    function: Function | str, arguments: Callable[[], dict[str, Any]] = dict
+) -> None:
+    """Have ``in_background``'s work begun whenever a build goes live, before anyone asks.
+
+    ``function`` may be named by its dotted path, so that registering it loads nothing.
+    """
+    _AFTER_EACH_BUILD.append((function, arguments))
+
+
+@receiver(housekeeping.went_live)
+def _begin_background_work(collection: Collection, build: "Build", **_: Any) -> None:
+    earlier = Question.objects.filter(collection=collection).exclude(build=build.folder.name)
+    earlier.filter(background=True).delete()
+    for function, arguments in _AFTER_EACH_BUILD:
+        if not known(build, function, **arguments()):
+            _put(Archive(collection, build), function, arguments(), background=True)
+
+
+def _put(
+    archive: Archive, function: Function | str, arguments: dict[str, Any], background: bool
+) -> Question:
+    fields = {
+        "collection": archive.collection,
+        "build": archive.build.folder.name,
+        "function": _name(function),
+        "arguments": arguments,
+        "background": background,
+    }
+    key = _path(archive.build, function, arguments).stem
+    return Question.objects.get_or_create(key=key, defaults=fields)[0]
 
 
 def answer(pk: int) -> None:
@@ -100,7 +141,7 @@ def answer(pk: int) -> None:
 
 
 def _wait(question: Question, path: Path, seconds: float) -> None:
-    """Wait a little for the answer. Only a few requests may, or they would take all the site's threads."""
+    """Wait a little for the answer. Only a few requests may, or they would take all threads."""
     if _WAITERS.acquire(blocking=False):
         deadline = time.monotonic() + seconds
         while (
@@ -115,9 +156,13 @@ def _wait(question: Question, path: Path, seconds: float) -> None:
         # The failure is told once, and the next request tries again.
         now.delete()
         raise Unavailable(now.error)
-    raise NotYet(
-        "Waiting for a worker." if now and now.status == Status.WAITING else "Reading the passages."
-    )
+    waiting = now and now.status == Status.WAITING
+    if question.background:
+        raise NotYet(
+            "This is worked out once for the whole collection, which can take some minutes. "
+            + ("It is waiting its turn." if waiting else "It is under way.")
+        )
+    raise NotYet("Waiting for a worker." if waiting else "Reading the passages.")
 
 
 def _prune(folder: Path) -> None:
@@ -126,11 +171,11 @@ def _prune(folder: Path) -> None:
         path.unlink(missing_ok=True)
 
 
-def _name(function: Function) -> str:
-    return f"{function.__module__}.{function.__name__}"
+def _name(function: Function | str) -> str:
+    return function if isinstance(function, str) else f"{function.__module__}.{function.__name__}"
 
 
-def _path(build: "Build", function: Function, arguments: dict[str, Any]) -> Path:
+def _path(build: "Build", function: Function | str, arguments: dict[str, Any]) -> Path:
     question = [_VERSION, build.folder.name, _name(function), arguments]
     key = hashlib.sha256(orjson.dumps(question, option=orjson.OPT_SORT_KEYS)).hexdigest()
     return build.folder / "answers" / f"{key}.json"

@@ -10,7 +10,7 @@ from django.utils import timezone
 from kombu.exceptions import OperationalError
 
 from ingest import leases, questions, runs
-from ingest.models import Question, Status
+from ingest.models import UNFINISHED, Question, Run, Status
 
 BUILDS, REQUESTS = "builds", "requests"
 RESEND_AFTER = timedelta(seconds=30)
@@ -29,13 +29,38 @@ def answer(pk: int) -> None:
     questions.answer(pk)
 
 
+@shared_task(queue=BUILDS)
+def answer_in_background(pk: int) -> None:
+    questions.answer(pk)
+
+
+def builders_needed(most: int) -> int:
+    """How many processes the builds queue can use. Background work never takes an ingest's."""
+    background = Question.objects.filter(background=True)
+    if most and _ingesting():
+        return most + background.filter(status=Status.RUNNING).exists()
+    return min(most, background.filter(status__in=UNFINISHED).exists())
+
+
 def dispatch() -> None:
     """Tell the workers of all work that is free, unless they were told a moment ago."""
     try:
-        _send(answer, leases.free(Question.objects.all()))
+        _send(answer, leases.free(Question.objects.filter(background=False)))
         _send(run_step, runs.ready_steps())
+        _send(answer_in_background, _next_in_background())
     except OperationalError as error:
         logger.warning("The broker cannot be reached; the work waits until it can: %s", error)
+
+
+def _ingesting() -> bool:
+    return Run.objects.filter(status__in=UNFINISHED).exists()
+
+
+def _next_in_background() -> QuerySet[Question]:
+    """One at a time, and only while no run is under way."""
+    unfinished = Question.objects.filter(background=True, status__in=UNFINISHED).order_by("pk")
+    first = list(unfinished.values_list("pk", flat=True)[:1])
+    return leases.free(Question.objects.filter(pk__in=[] if _ingesting() else first))
 
 
 def _send(task: Any, rows: QuerySet[Any]) -> None:
