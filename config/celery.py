@@ -10,6 +10,8 @@ from celery import Celery, signals
 from celery.exceptions import SecurityWarning
 from django.conf import settings
 
+from ingest.presence import BUILDS, REQUESTS
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # Django's checks would load the whole site
 
@@ -49,7 +51,7 @@ def prepare() -> None:
             with closing(sqlite3.connect(_OWN_FILE, timeout=60)) as database:
                 database.execute("PRAGMA journal_mode=WAL")
             with app.connection_for_write() as connection:
-                for queue in ("builds", "requests"):
+                for queue in (BUILDS, REQUESTS):
                     connection.default_channel.queue_declare(queue)
 
 
@@ -67,6 +69,11 @@ def consume(queue: str, polling_seconds: float) -> None:
     app.Worker(
         hostname=name, queues=[queue], pool="solo", concurrency=1, quiet=True, **quiet
     ).start()
+
+
+def check() -> None:
+    with app.connection_for_write() as connection:
+        connection.ensure_connection(max_retries=0, timeout=3)
 
 
 def prune() -> None:

@@ -4,7 +4,7 @@ import os
 import sys
 from importlib import import_module
 
-COMMANDS = "demo ingest serve worker search names senses evaluate rebuild remove"
+COMMANDS = "demo ingest serve worker search names senses evaluate rebuild remove backup restore"
 _NEED_NO_DATABASE = {"help", "check", "version", "--version", "migrate", "makemigrations"}
 
 
@@ -39,6 +39,9 @@ def prepare_database() -> None:
     with FileLock(settings.TEVO_HOME / "migrate.lock"):
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if connection.vendor == "sqlite" and not executor.loader.applied_migrations:
+                # Only a new file can be made able to shrink when a collection is removed.
+                connection.cursor().executescript("PRAGMA auto_vacuum=INCREMENTAL; VACUUM")
             call_command("migrate", verbosity=0, skip_checks=True)
 
 

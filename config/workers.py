@@ -15,13 +15,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.process import BaseProcess
 
-from ingest import pool
+from ingest import pool, presence
+from ingest.presence import BUILDS, REQUESTS
 
-BUILDS, REQUESTS = "builds", "requests"
 SWEEP_SECONDS = 0.5
 # Builders hold much memory, so they are started when there is work and stopped when there is none.
 IDLE_SECONDS = 15
 RESTART_SECONDS = 2
+TIDY_SECONDS = 60
 
 logger = logging.getLogger(__name__)
 
@@ -60,20 +61,26 @@ def running(builders: int, answerers: int) -> Iterator[None]:
         from django.db import close_old_connections
 
         from config.celery import prune
-        from ingest import tasks
+        from ingest import runs, tasks
 
-        complaint = ""
+        complaint, tidied = "", time.monotonic()
         while not finished.is_set():
             try:
+                for queue, most in ((BUILDS, builders), (REQUESTS, answerers)):
+                    if most:
+                        presence.announce(queue)
                 crews[1].staff(answerers)
                 close_old_connections()
                 crews[0].staff(tasks.builders_needed(builders))
-                tasks.dispatch()
+                tasks.send_waiting()
                 prune()
+                if time.monotonic() > tidied + TIDY_SECONDS:
+                    tidied = time.monotonic()
+                    runs.tidy_idle()
                 complaint = ""
             except Exception as error:
                 if complaint != str(error):
-                    logger.warning("The sweep for waiting work failed: %s", error)
+                    logger.warning("Work cannot be handed out, and waits: %s", error)
                 complaint = str(error)
             finished.wait(SWEEP_SECONDS)
 

@@ -6,9 +6,10 @@ from typing import Any
 
 import orjson
 from django.core.management.base import BaseCommand, CommandError
+from django.db import OperationalError
 
 from core.errors import Mistake, Unavailable
-from ingest import pool
+from ingest import disk, pool, presence
 from ingest.access import Archive, archive_of
 from ingest.models import Collection, Run, Status
 from ingest.progress import problems_of, progress_of
@@ -28,6 +29,12 @@ class Command(BaseCommand):
             return super().execute(*args, **options)
         except (Mistake, Unavailable) as error:
             raise CommandError(printable(str(error))) from error
+        except (OperationalError, OSError) as error:
+            if disk.filled_by(error):
+                raise CommandError(disk.FULL) from error
+            if isinstance(error, OSError):
+                raise
+            raise CommandError(f"The database is failing: {error}") from error
 
     def say(self, text: str = "") -> None:
         self.stdout.write(printable(text))
@@ -88,13 +95,18 @@ class RunCommand(Command):
             task, announced = bar.add_task("Waiting", total=1), {"Waiting"}
 
             def report(run: Run) -> None:
+                if workers:
+                    presence.announce(presence.BUILDS)
                 progress = progress_of(run)
                 bar.update(task, completed=progress.share, description=f"{progress.doing:32.32}")
                 if not console.is_terminal and progress.doing not in announced:
                     announced.add(progress.doing)
                     console.print(f"{progress.share:4.0%} {progress.doing}")
 
-            pool.complete(run, workers, report)
+            try:
+                pool.complete(run, workers, report)
+            except Run.DoesNotExist:
+                raise Mistake("The collection has been removed.") from None
             progress = progress_of(run)
             bar.update(task, completed=progress.share, description=run.status.capitalize())
         for problem in problems_of(run).iterator():

@@ -1,10 +1,16 @@
 """The HTTP answer to each foreseen failure, for pages and the API alike."""
 
+import logging
 from typing import Any, NamedTuple
 
+from django.db import OperationalError
+
 from core.errors import Mistake, Unavailable
+from ingest import disk
 from ingest.questions import NotYet
 from ingest.throttle import Throttled
+
+logger = logging.getLogger(__name__)
 
 
 class Failure(NamedTuple):
@@ -25,4 +31,10 @@ def describe(error: Exception) -> Failure | None:
             return Failure(429, body, {"Retry-After": str(error.wait)})
         case Unavailable():
             return Failure(503, body, {})
+        case OperationalError() | OSError() if disk.filled_by(error):
+            logger.error("The disk is full: %s", error)
+            return Failure(503, {"detail": "The server's disk is full, so nothing was saved."}, {})
+        case OperationalError():
+            logger.error("The database is failing: %s", error)
+            return Failure(503, {"detail": "The database cannot be reached. Try again soon."}, {})
     return None

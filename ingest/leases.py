@@ -13,6 +13,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from core.errors import Mistake, Unavailable
+from ingest import disk
 from ingest.models import Leased, Status
 
 MOST_ATTEMPTS = 3
@@ -68,5 +69,7 @@ def explain(work: Leased, error: Exception) -> str:
     """A failure in words. One that we did not foresee is logged with its traceback."""
     if isinstance(error, Mistake | Unavailable):
         return str(error)
+    if disk.filled_by(error):
+        return disk.FULL
     logger.error("%s failed", work, exc_info=error)
     return f"{type(error).__name__}: {error}"

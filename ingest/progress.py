@@ -27,6 +27,7 @@ class Progress:
     share: float
     seconds: float
     words: int | None
+    read: int
     counts: dict[str, int]
     passed_over: dict[str, int]
 
@@ -37,6 +38,10 @@ class Progress:
     @property
     def words_per_second(self) -> float | None:
         return self.words * self.share / self.seconds if self.words and self.seconds else None
+
+    @property
+    def read_per_second(self) -> float | None:
+        return self.read / self.seconds if self.read and self.seconds else None
 
     @property
     def doing(self) -> str:
@@ -51,7 +56,7 @@ class Progress:
 
 def progress_of(run: Run) -> Progress:
     steps = list(run.steps.defer("part"))
-    now, rows, done_weight = timezone.now(), [], 0.0
+    now, rows, done_weight = run.finished or timezone.now(), [], 0.0
     for stage in stages.ordered():
         own = [step for step in steps if step.stage == stage.name]
         states = Counter(step.status for step in own)
@@ -62,16 +67,20 @@ def progress_of(run: Run) -> Progress:
                 continue
         ranked = (Status.FAILED, Status.CANCELLED, Status.RUNNING, Status.WAITING, Status.DONE)
         state = next((status for status in ranked if states[status]), Status.WAITING)
-        timed = [s for s in own if s.finished or s.status == Status.RUNNING]
-        seconds = sum(((s.finished or now) - (s.started or now)).total_seconds() for s in timed)
+        if state == Status.WAITING and (done or not run.unfinished):
+            state = Status.RUNNING if run.unfinished else Status.CANCELLED
+        began = min((step.started or now for step in own), default=now)
+        ended = max((step.finished or now for step in own), default=now)
+        seconds = (ended - began).total_seconds()
         rows.append(StageProgress(stage.label, state, done, len(own), seconds))
     results = [step.result for step in steps]
     counts = {what: sum(result.get(what, 0) for result in results) for what in _COUNTS}
     return Progress(
         stages=rows,
         share=done_weight / sum(stage.weight for stage in stages.ordered()),
-        seconds=((run.finished or now) - (run.started or now)).total_seconds(),
+        seconds=(now - (run.started or now)).total_seconds(),
         words=next((result["words"] for result in results if "words" in result), None),
+        read=sum(result.get("read", 0) for result in results),
         counts=counts | {"refused": problems_of(run).count()},
         passed_over=next((r["passed_over"] for r in results if "passed_over" in r), {}),
     )

@@ -134,10 +134,12 @@ def answer(pk: int) -> None:
             if not known(build, function, **question.arguments):
                 raise Unavailable("The answer could not be saved. The disk may be full.")
     except Exception as error:
-        cause = leases.explain(question, error)
-        leases.still_held(question).update(status=Status.FAILED, error=cause)
+        if leases.still_held(question).exists():
+            cause = leases.explain(question, error)
+            leases.still_held(question).update(status=Status.FAILED, error=cause)
     else:
         question.delete()
+    housekeeping.drop_if_removed(question.collection)
 
 
 def _wait(question: Question, path: Path, seconds: float) -> None:

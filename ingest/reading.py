@@ -24,6 +24,8 @@ BYTES_PER_STEP = 8_000_000
 CHARACTERS_PER_WRITE = 8_000_000
 ROWS_PER_WRITE = 900
 
+_HOW_TO_REPLACE = " To replace that one, give --replace, or tick Replace in the form."
+
 State = Document.State
 T = TypeVar("T")
 
@@ -92,7 +94,7 @@ def read(job: Job, step: Step) -> Json:
         for source in (Source(**fields) for fields in group)
         for record in reading.read(source, options)
     )
-    unchanged = 0
+    unchanged = documents = 0
     for batch in batches(
         records,
         lambda pair: len(getattr(pair[1], "text", "")),
@@ -104,6 +106,7 @@ def read(job: Job, step: Step) -> Json:
         same = set(held.values_list("identifier", "digest"))
         new = [(s, r, digest) for s, r, digest in good if (r.id, digest) not in same]
         unchanged += len(good) - len(new)
+        documents += len(good)
         with holding(step):
             _store(job, step, new)
             Problem.objects.bulk_create(
@@ -111,7 +114,7 @@ def read(job: Job, step: Step) -> Json:
                 for source, record in batch
                 if not isinstance(record, Record)
             )
-    return {"unchanged": unchanged}
+    return {"unchanged": unchanged, "read": documents}
 
 
 @stage("Checking ids", after=("read",), weight=1, plan=lambda job: [{}])
@@ -180,7 +183,7 @@ def _admit(job: Job, step: Step) -> Json:
                 withdrawn.append(holder.pk)
                 Document.objects.filter(pk=row.pk).update(replaces=holder.pk)
             else:
-                advice = "" if settled else " To replace that one, ingest with --replace."
+                advice = "" if settled else _HOW_TO_REPLACE
                 cause = f"The id “{identifier}” belongs to a document from {holder.origin}.{advice}"
                 problems.append(Problem(step=step, file=row.origin, line=row.line, cause=cause))
                 continue

@@ -7,12 +7,12 @@ from typing import Any
 from celery import shared_task
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
-from kombu.exceptions import OperationalError
 
+from core.errors import Unavailable
 from ingest import leases, questions, runs
 from ingest.models import UNFINISHED, Question, Run, Status
+from ingest.presence import BUILDS, REQUESTS
 
-BUILDS, REQUESTS = "builds", "requests"
 RESEND_AFTER = timedelta(seconds=30)
 
 logger = logging.getLogger(__name__)
@@ -43,13 +43,18 @@ def builders_needed(most: int) -> int:
 
 
 def dispatch() -> None:
-    """Tell the workers of all work that is free, unless they were told a moment ago."""
+    """Send waiting work now if the broker is there. If not, the workers' sweep will."""
     try:
-        _send(answer, leases.free(Question.objects.filter(background=False)))
-        _send(run_step, runs.ready_steps())
-        _send(answer_in_background, _next_in_background())
-    except OperationalError as error:
-        logger.warning("The broker cannot be reached; the work waits until it can: %s", error)
+        send_waiting()
+    except Unavailable as error:
+        logger.warning("%s", error)
+
+
+def send_waiting() -> None:
+    """Tell the workers of all work that is free, unless they were told a moment ago."""
+    _send(answer, leases.free(Question.objects.filter(background=False)))
+    _send(run_step, runs.ready_steps())
+    _send(answer_in_background, _next_in_background())
 
 
 def _ingesting() -> bool:
@@ -68,5 +73,8 @@ def _send(task: Any, rows: QuerySet[Any]) -> None:
     lapsed_since = Q(status=Status.RUNNING, sent__lt=F("lease"))
     due = rows.filter(Q(sent=None) | Q(sent__lt=now - RESEND_AFTER) | lapsed_since)
     for pk in list(due.values_list("pk", flat=True)):
-        task.delay(pk)
+        try:
+            task.delay(pk)
+        except Exception as error:  # each transport has errors of its own
+            raise Unavailable(f"The broker cannot be reached: {error}") from error
         rows.model.objects.filter(pk=pk).update(sent=now)

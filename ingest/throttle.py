@@ -1,14 +1,24 @@
-"""Limits on how often one caller may do something costly, shared by all the site's processes."""
+"""Limits on how often one caller may do something."""
 
 import hashlib
+import threading
 import time
+from collections import Counter
 from typing import Any
 
 from django.conf import settings
+from django.core.signals import setting_changed
 from django.db import transaction
 from django.db.models import F
+from django.dispatch import receiver
 
 from ingest.models import Allowance
+
+COSTLY = "costly requests"
+
+_lock = threading.Lock()
+_used: Counter[str] = Counter()
+_used_until = 0
 
 
 class Throttled(Exception):
@@ -26,15 +36,39 @@ def address(request: Any) -> str:
     return request.META.get("REMOTE_ADDR", "")
 
 
+def costly(request: Any) -> None:
+    """Count a costly request, or raise ``Throttled``.
+
+    The count is this process's own. In the database, it would make every search wait for an
+    ingest's writes, and fail on a full disk.
+    """
+    global _used_until
+    most, seconds = settings.TEVO_RATES[COSTLY]
+    who, now = caller(request), int(time.monotonic())
+    with _lock:
+        if now >= _used_until:
+            _used.clear()
+            _used_until = now + seconds
+        if _used[who] >= most:
+            raise Throttled(COSTLY, _used_until - now)
+        _used[who] += 1
+
+
+@receiver(setting_changed)
+def _start_afresh(setting: str, **_: Any) -> None:
+    global _used_until
+    if setting == "TEVO_RATES":
+        _used_until = 0
+
+
 def spend(what: str, who: str) -> None:
-    """Count one use, or raise ``Throttled``."""
+    """Count one use for all the site's processes, or raise ``Throttled``."""
     most, seconds = settings.TEVO_RATES[what]
     now = int(time.time())
     with transaction.atomic():
         Allowance.objects.filter(until__lte=now).delete()
         allowance, _ = Allowance.objects.select_for_update().get_or_create(
-            key=_key(what, who),
-            defaults={"until": now + seconds},
+            key=_key(what, who), defaults={"until": now + seconds}
         )
         if allowance.used >= most:
             raise Throttled(what, allowance.until - now)
@@ -48,7 +82,3 @@ def refund(what: str, who: str) -> None:
 
 def _key(what: str, who: str) -> str:
     return hashlib.sha256(f"{what} {who}".encode()).hexdigest()
-
-
-def costly(request: Any) -> None:
-    spend("costly requests", caller(request))

@@ -8,6 +8,7 @@ import tempfile
 for name in [name for name in os.environ if name.startswith("TEVO_") and name != "TEVO_CACHE"]:
     del os.environ[name]
 os.environ["TEVO_HOME"] = tempfile.mkdtemp(prefix="tevo-test-")
+os.environ["TEVO_COSTLY_PER_MINUTE"] = "1000000"
 atexit.register(shutil.rmtree, os.environ["TEVO_HOME"], ignore_errors=True)
 
 from config.settings import *  # noqa: E402, F403
