@@ -98,6 +98,14 @@ class Run(models.Model):
         return reverse("run", args=[self.collection.slug, self.pk])
 
     @property
+    def purpose(self) -> str:
+        if self.undoes_id:
+            return f"Withdraw the documents of run {self.undoes_id}"
+        names = [Path(origin).name for _, origin in self.roots]
+        more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
+        return f"Add {', '.join(names[:3])}{more}" if names else "Rebuild"
+
+    @property
     def unfinished(self) -> bool:
         return self.status in UNFINISHED
 

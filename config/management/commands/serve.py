@@ -12,6 +12,7 @@ from core.errors import Mistake
 from ingest import first_admin
 
 THREADS = 12
+FORM_BYTES = 1 << 20  # what a request holds besides its files
 
 
 class Command(worker.Command):
@@ -47,7 +48,7 @@ class Command(worker.Command):
                 threads=THREADS,
                 connection_limit=500,
                 asyncore_use_poll=True,
-                max_request_body_size=settings.TEVO_LARGEST_UPLOAD,
+                max_request_body_size=settings.TEVO_LARGEST_UPLOAD + FORM_BYTES,
                 ident="",
                 **_proxy(),
             )
