@@ -1,5 +1,7 @@
 """Security headers for every answer, and a page for each foreseen failure."""
 
+import logging
+import time
 from collections.abc import Callable
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -13,6 +15,9 @@ POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+SLOW_SECONDS = 5
+
+logger = logging.getLogger(__name__)
 
 
 class Guard:
@@ -20,7 +25,9 @@ class Guard:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
+        started = time.monotonic()
         response = self.get_response(request)
+        _log(request, response, time.monotonic() - started)
         response.setdefault("Content-Security-Policy", POLICY)
         # A shared cache must not pass a licensed text on to the next reader.
         patch_cache_control(response, private=True)
@@ -38,3 +45,10 @@ class Guard:
         for name, value in failure.headers.items():
             response[name] = value
         return response
+
+
+def _log(request: HttpRequest, response: HttpResponse, seconds: float) -> None:
+    """Only the route is named: what a reader looks for is their own business."""
+    route = request.resolver_match.route if request.resolver_match else "?"
+    level = logging.INFO if seconds > SLOW_SECONDS else logging.DEBUG
+    logger.log(level, "%s /%s: %d in %.2f s", request.method, route, response.status_code, seconds)

@@ -23,6 +23,8 @@ TEVO_ENCODER = _get("TEVO_ENCODER") or "distilbert/distilbert-base-uncased"
 TEVO_IMPORT_FOLDER = _get("TEVO_IMPORT_FOLDER", "")
 TEVO_SITE_URL = _get("TEVO_SITE_URL", "").rstrip("/")
 TEVO_PROXY = _get("TEVO_PROXY") or ("127.0.0.1" if TEVO_SITE_URL.startswith("https:") else "")
+TEVO_DISCOVERY = _get("TEVO_DISCOVERY", "").lower() not in ("off", "no", "false", "0")
+TEVO_LOG_LEVEL = _get("TEVO_LOG_LEVEL", "").upper()
 TEVO_LEASE_SECONDS = float(_get("TEVO_LEASE_SECONDS") or 12)
 # How many, in how many seconds, for one caller.
 TEVO_RATES = {
@@ -188,6 +190,10 @@ LOGGING = {
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
         "elastic_transport": {"level": "ERROR"},
-        "ingest": {"level": _get("TEVO_LOG_LEVEL", "WARNING").upper()},
+        # Our own sweep reports a broker that is down once; these would at every attempt.
+        "celery": {"level": "CRITICAL" if TEVO_LOG_LEVEL != "DEBUG" else "INFO"},
+        "celery.app.trace": {"level": "ERROR"},
+        "kombu": {"level": "CRITICAL"},
+        **{name: {"level": TEVO_LOG_LEVEL or "WARNING"} for name in ("config", "ingest")},
     },
 }

@@ -84,6 +84,10 @@ def running(builders: int, answerers: int) -> Iterator[None]:
                 complaint = str(error)
             finished.wait(SWEEP_SECONDS)
 
+    if "TEVO_LOG_LEVEL" not in os.environ:  # a server tells what it does; other commands do not
+        os.environ["TEVO_LOG_LEVEL"] = "INFO"
+        for name in ("config", "ingest"):
+            logging.getLogger(name).setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     keeper = threading.Thread(target=keep, daemon=True)
     keeper.start()

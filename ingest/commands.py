@@ -12,7 +12,7 @@ from core.errors import Mistake, Unavailable
 from ingest import disk, pool, presence
 from ingest.access import Archive, archive_of
 from ingest.models import Collection, Run, Status
-from ingest.progress import problems_of, progress_of
+from ingest.progress import hindrance, problems_of, progress_of
 
 
 class Command(BaseCommand):
@@ -97,6 +97,9 @@ class RunCommand(Command):
             def report(run: Run) -> None:
                 if workers:
                     presence.announce(presence.BUILDS)
+                elif (why := hindrance(run)) and why not in announced:
+                    announced.add(why)
+                    console.print(why, soft_wrap=True)
                 progress = progress_of(run)
                 bar.update(task, completed=progress.share, description=f"{progress.doing:32.32}")
                 if not console.is_terminal and progress.doing not in announced:

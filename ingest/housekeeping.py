@@ -1,5 +1,6 @@
 """Delete what no build needs any more."""
 
+import logging
 import shutil
 import time
 from collections.abc import Container
@@ -15,6 +16,8 @@ from ingest.models import UNFINISHED, Collection, Run, Status, Step
 from ingest.reading import discard
 
 UPLOADS_KEPT_SECONDS = 24 * 3600
+
+logger = logging.getLogger(__name__)
 
 # For apps that keep derived data outside the collection's folder.
 went_live = Signal()  # collection, build
@@ -112,6 +115,7 @@ def remove(collection: Collection) -> None:
         discard(collection.documents.all())
         collection.delete()
     drop_if_removed(collection)
+    logger.info("“%s” has been removed", collection.slug)
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
         script = "PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(PASSIVE)"
         connection.cursor().executescript(script)

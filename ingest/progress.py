@@ -2,13 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from ingest import stages
+from ingest import presence, stages
 from ingest.models import Problem, Run, Status
 
+_STILL = timedelta(seconds=3)
 _COUNTS = ("added", "replaced", "unchanged", "withdrawn", "restored")
 
 
@@ -88,3 +90,20 @@ def progress_of(run: Run) -> Progress:
 
 def problems_of(run: Run) -> QuerySet[Problem]:
     return Problem.objects.filter(step__run=run)
+
+
+def hindrance(run: Run) -> str:
+    """Why an unfinished run is standing still, if it is."""
+    now = timezone.now()
+    last = run.steps.aggregate(last=Max("finished"))["last"] or run.started
+    if not run.unfinished or not last or now - last < _STILL:
+        return ""
+    if run.steps.filter(status=Status.RUNNING, lease__gt=now).exists():
+        return ""
+    if not presence.attended(presence.BUILDS):
+        return "No worker is running, so this run waits. Start one with `tevo worker`."
+    if run.steps.filter(status=Status.RUNNING).exists():
+        return "The process that was working on this run has stopped. Another will take over."
+    if run.steps.filter(status=Status.WAITING, sent=None).exists():
+        return "The broker is not taking work. This run will go on by itself when it is back."
+    return ""

@@ -1,6 +1,7 @@
 """Answers that take a while: worked out once, and kept with the build they came from."""
 
 import hashlib
+import logging
 import threading
 import time
 from collections.abc import Callable
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import orjson
+from django.conf import settings
 from django.dispatch import receiver
 from django.utils.module_loading import import_string
 
@@ -33,6 +35,8 @@ MOST_KEPT = 5000
 _AFTER_EACH_BUILD: list[tuple[Function | str, Callable[[], dict[str, Any]]]] = []
 _WAITERS = threading.Semaphore(4)
 _VERSION = version("tevo-fokas")
+
+logger = logging.getLogger(__name__)
 
 
 class NotYet(Exception):
@@ -100,7 +104,7 @@ def after_each_build(
 def _begin_background_work(collection: Collection, build: "Build", **_: Any) -> None:
     earlier = Question.objects.filter(collection=collection).exclude(build=build.folder.name)
     earlier.filter(background=True).delete()
-    for function, arguments in _AFTER_EACH_BUILD:
+    for function, arguments in _AFTER_EACH_BUILD if settings.TEVO_DISCOVERY else []:
         if not known(build, function, **arguments()):
             _put(Archive(collection, build), function, arguments(), background=True)
 
@@ -126,6 +130,7 @@ def answer(pk: int) -> None:
     question = leases.claim(Question.objects.select_related("collection"), pk)
     if question is None:
         return
+    started = time.monotonic()
     try:
         with leases.renewing(question):
             build = open_build(question.collection.folder / "builds" / question.build)
@@ -138,6 +143,7 @@ def answer(pk: int) -> None:
             cause = leases.explain(question, error)
             leases.still_held(question).update(status=Status.FAILED, error=cause)
     else:
+        logger.info("%s took %.1f s", question, time.monotonic() - started)
         question.delete()
     housekeeping.drop_if_removed(question.collection)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Case, F, Max, Q, QuerySet, When
+from django.db.models import Case, F, Q, QuerySet, When
 from django.utils import timezone
 
 from ingest import disk, housekeeping, leases, stages
@@ -63,15 +63,6 @@ def cancel(run: Run) -> None:
 def can_retry(run: Run) -> bool:
     stopped = run.status in (Status.FAILED, Status.CANCELLED)
     return stopped and all(Path(path).exists() for path, _ in run.roots)
-
-
-def held_up(run: Run) -> bool:
-    """Whether its steps have been ready for a while, and no broker has taken them."""
-    last = run.steps.aggregate(last=Max("finished"))["last"] or run.started
-    if not run.unfinished or not last or timezone.now() - last < timedelta(seconds=3):
-        return False
-    idle = not run.steps.filter(status=Status.RUNNING, lease__gt=timezone.now()).exists()
-    return idle and run.steps.filter(status=Status.WAITING, sent=None).exists()
 
 
 def can_withdraw(run: Run) -> bool:

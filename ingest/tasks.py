@@ -13,7 +13,7 @@ from ingest import leases, questions, runs
 from ingest.models import UNFINISHED, Question, Run, Status
 from ingest.presence import BUILDS, REQUESTS
 
-RESEND_AFTER = timedelta(seconds=30)
+RESEND_AFTER = timedelta(seconds=15)
 
 logger = logging.getLogger(__name__)
 

@@ -7,12 +7,12 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from ingest import presence, runs
+from ingest import runs
 from ingest.access import collection_for
 from ingest.exports import csv_download
 from ingest.manage import staff_only
 from ingest.models import Run
-from ingest.progress import problems_of, progress_of
+from ingest.progress import hindrance, problems_of, progress_of
 
 PROBLEMS_PER_PAGE = 50
 
@@ -33,8 +33,7 @@ def show(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "progress": progress_of(run),
         "page": Paginator(problems_of(run), PROBLEMS_PER_PAGE).get_page(request.GET.get("page")),
         "behind": first if run.unfinished and first != run else None,
-        "unattended": run.unfinished and not presence.attended(presence.BUILDS),
-        "unsent": runs.held_up(run),
+        "hindrance": hindrance(run),
         "can_retry": runs.can_retry(run),
         "can_withdraw": runs.can_withdraw(run),
     }
