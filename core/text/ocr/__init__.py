@@ -1,0 +1,1 @@
+"""The parts of OCR repair. ``core.text.repair`` puts them together."""
