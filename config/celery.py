@@ -21,8 +21,9 @@ _OWN_FILE = (
 )
 
 app = Celery("tevo", broker=settings.TEVO_BROKER_URL, include=["ingest.tasks"])
-app.set_default()
 app.conf.update(
+    task_default_queue=BUILDS,
+    task_routes={"ingest.tasks.answer": {"queue": REQUESTS}},
     task_ignore_result=True,
     task_publish_retry=False,
     task_acks_late=True,

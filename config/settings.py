@@ -109,6 +109,7 @@ MIDDLEWARE = [
     "config.middleware.Guard",
 ]
 ROOT_URLCONF = "config.urls"
+CELERY_APP = "config.celery.app"
 WSGI_APPLICATION = "config.wsgi.application"
 
 # A wheel has templates and static files inside this package; a checkout has them beside it.

@@ -71,8 +71,9 @@ def restore(path: Path) -> Counter[str]:
     nodes = [(app, name) for app, name in header["migrations"]]
     if header["version"] != VERSION or not all(node in executor.loader.graph for node in nodes):
         raise Mistake(f"“{path}” was made by a later version. Install that one to restore it.")
-    later_apps = executor.loader.migrated_apps - {app for app, _ in nodes}
-    executor.migrate([*nodes, *((app, None) for app in later_apps)])
+    if set(nodes) != set(executor.loader.graph.leaf_nodes()):
+        executor.migrate([(app, None) for app in executor.loader.migrated_apps])
+        MigrationExecutor(connection).migrate(nodes)
     try:
         with transaction.atomic():
             return _load(executor.loader.project_state(nodes).apps, lines)

@@ -4,32 +4,33 @@ import logging
 from datetime import timedelta
 from typing import Any
 
-from celery import shared_task
+from django.conf import settings
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from core.errors import Unavailable
 from ingest import leases, questions, runs
 from ingest.models import UNFINISHED, Question, Run, Status
-from ingest.presence import BUILDS, REQUESTS
 
 RESEND_AFTER = timedelta(seconds=15)
 
+app = import_string(settings.CELERY_APP)
 logger = logging.getLogger(__name__)
 
 
-@shared_task(queue=BUILDS)
+@app.task
 def run_step(pk: int) -> None:
     if runs.run_step(pk):
         dispatch()
 
 
-@shared_task(queue=REQUESTS)
+@app.task
 def answer(pk: int) -> None:
     questions.answer(pk)
 
 
-@shared_task(queue=BUILDS)
+@app.task
 def answer_in_background(pk: int) -> None:
     questions.answer(pk)
 

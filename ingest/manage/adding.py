@@ -4,7 +4,7 @@ import tempfile
 import uuid
 from dataclasses import asdict
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 
 from django import forms
@@ -22,6 +22,9 @@ from ingest import runs
 from ingest.access import collection_for
 from ingest.manage import sources, staff_only
 from ingest.models import Collection, Run
+
+if TYPE_CHECKING:
+    from core.readers.preview import Table
 
 ENTRIES_PER_PAGE = 200
 
@@ -67,11 +70,12 @@ class ReadingForm(forms.Form):
         columns = {part: given[part] for part in USUAL_NAMES if given[part]}
         return Options.checked(given["encoding"], given["date_order"] or None, columns)
 
-    def offer(self, columns: list[str], matched: dict[str, str]) -> list[forms.BoundField]:
+    def offer(self, tables: "list[Table]") -> list[forms.BoundField]:
         """The fields in which the files' columns can be chosen."""
+        columns = list(dict.fromkeys(name for table in tables for name in table.columns if name))
         for part in USUAL_NAMES:
-            found = not self[part].value() and matched.get(part)
-            usual = f"{found} (found by its name)" if found else "(by its usual names)"
+            found = " or ".join(dict.fromkeys(t.mapping[part] for t in tables if part in t.mapping))
+            usual = "(automatic)" if self[part].value() else f"({found or 'none found'})"
             self.fields[part].widget.choices = [("", usual), *((name, name) for name in columns)]
         return [self[part] for part in USUAL_NAMES] if columns else []
 
@@ -135,7 +139,7 @@ def preview(request: HttpRequest, slug: str) -> HttpResponse:
         "namesakes": namesakes,
         "found": found,
         "form": form,
-        "columns": form.offer(found.columns, found.matched),
+        "columns": form.offer(found.tables),
     }
     return render(request, "manage/preview.html", context)
 

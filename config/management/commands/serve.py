@@ -53,7 +53,7 @@ class Command(worker.Command):
                 **_proxy(),
             )
             site = settings.TEVO_SITE_URL or _address(listener)
-            self.say(f"The site is at {site}{front}  (stop it with Ctrl-C)")
+            self.say(f"The site is at {_address(listener)}{front}  (stop it with Ctrl-C)")
             if secret := first_admin.offer():
                 link = site + reverse("first-admin", args=[secret])
                 self.say(f"To add collections in the browser, make the first admin at {link}")
