@@ -5,6 +5,7 @@ from django.urls import include, path
 from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularJSONAPIView
 
+from config import health
 from fokas import api, views
 from fokas import urls as fokas
 from ingest import urls as ingest
@@ -18,5 +19,6 @@ urlpatterns = [
     path("api/collections/", api.Collections.as_view(), name="api-collections"),
     path("api/collections/<slug:slug>/", include([*fokas.routes, *tevo.routes])),
     path("", include(ingest.site)),
+    path("health/", health.report, name="health"),
     path("admin/", admin.site.urls),
 ]

@@ -12,6 +12,7 @@ from core.corpus.periods import parse_width
 from core.corpus.scope import check_field
 from core.errors import Unavailable
 from fokas import answers, exports, names, parameters, schemas
+from fokas.suggestions import suggestions
 from ingest import throttle
 from ingest.access import Archive, archive_of
 from ingest.api import ArchiveView, Json, page_link, page_of_rows
@@ -194,7 +195,7 @@ class Names(ArchiveView):
         given = parameters.NameParameters.read(request.GET)
         if given["method"] not in (None, "ranker"):
             throttle.costly(request)
-        return Response(names.names(self.archive.build, **given.arguments))
+        return Response(names.decided(self.archive, **given.arguments))
 
 
 class NamesCsv(ArchiveView):
@@ -202,7 +203,9 @@ class NamesCsv(ArchiveView):
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         """The points of the chart of a name and its likely other names."""
         build = self.archive.build
-        answer = names.names(build, **parameters.NameParameters.read(request.GET).arguments)
+        answer = names.decided(
+            self.archive, **parameters.NameParameters.read(request.GET).arguments
+        )
         return timeline_download(answer["name"], names.charted(build, answer))
 
 
@@ -211,4 +214,4 @@ class Suggestions(ArchiveView):
     def get(self, request: Request, slug: str) -> Response:
         """Names and words that complete what has been typed, with co-references."""
         typed = parameters.Typed.read(request.GET)["q"]
-        return Response(page_of_rows(names.suggestions(self.archive.build, typed)))
+        return Response(page_of_rows(suggestions(self.archive, typed)))

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import QueryDict
 
+from core.query.collocates import REACH
 from core.query.expansion import Addition
 
 Json = dict[str, Any]
@@ -15,6 +16,9 @@ _CHIPS = {
     "not_in": "not in ",
     "filter": "",
     "compare": "compared with ",
+    "from": "from ",
+    "to": "to ",
+    "within": "most words between: ",
     "with": "also in ",
 }
 
@@ -43,7 +47,7 @@ class Links:
 
     def kept(self) -> list[tuple[str, str]]:
         """The parameters that the form has no field for, and must carry along."""
-        keys = ("also", "not_in", "filter", "compare", "view")
+        keys = ("also", "not_in", "filter", "compare", "view", "sort")
         return [(key, value) for key in keys for value in self.given.getlist(key)]
 
     def for_reading(self) -> str:
@@ -52,6 +56,18 @@ class Links:
             query.setlist(key, list(filter(None, self.given.getlist(key))))
         return query.urlencode()
 
+    def attach_to_collocates(self, periods: list[Json]) -> None:
+        for period in periods:
+            for one in period["collocates"]:
+                query = self.given.copy()
+                query["q"], query["view"] = f"({query['q']}) {one['word']}", "concordance"
+                query["within"] = str(REACH - 1)
+                query["from"], query["to"] = (
+                    period["label"].split("–")[0],
+                    period["label"].split("–")[-1],
+                )
+                one["url"] = f"{self.path}?{query.urlencode()}"
+
     def attach_to_facets(self, facets: list[Json]) -> None:
         for facet in facets:
             for row in facet["values"]:
@@ -59,7 +75,7 @@ class Links:
 
     def attach_to_offers(self, groups: list[Json]) -> None:
         for group in groups:
-            entries = [*group["indirect"], *group["direct"]]
+            entries = group["entries"]
             for entry in entries:
                 chosen = [
                     a

@@ -1,12 +1,13 @@
 from django.urls import path
 
-from fokas import api, views
+from fokas import api, name_views, views
 
 pages = [
     path("", views.front, name="collection"),
     path("search/", views.search, name="search"),
     path("search/names/", views.sidebar, name="sidebar"),
-    path("names/", views.name, name="name"),
+    path("names/", name_views.name, name="name"),
+    path("names/decide/", name_views.decide, name="decide-name"),
     path("documents/<path:id>/", views.document, name="document"),
 ]
 routes = [

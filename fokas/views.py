@@ -1,4 +1,4 @@
-"""The pages of search, names and reading."""
+"""The front page, and the pages of search and reading."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,12 +7,12 @@ import numpy as np
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import urlencode
 
 from core.corpus.periods import parse_width
 from core.errors import Mistake
+from core.query.timeline import INTERVALS
 from core.query.tree import And, Or
-from fokas import answers, examples, names, parameters, reading
+from fokas import answers, examples, offers, parameters, reading
 from fokas.api import document_number, overview, readable_archives
 from fokas.links import Links
 from fokas.search import Search
@@ -20,6 +20,12 @@ from ingest import throttle
 from ingest.access import Archive, archive_for
 
 VIEWS = {"list": "Documents", "concordance": "Concordance", "collocates": "Collocates"}
+_BY_DATE = {"date": "oldest first", "-date": "newest first"}
+SORTS = {
+    "list": {"relevance": "best first", **_BY_DATE},
+    "concordance": {**_BY_DATE, "left": "by the words before", "right": "by the words after"},
+    "collocates": {},
+}
 # Documents of this many words, from one source on one day, are whole pages of unrelated stories.
 PAGE_WORDS = 1500
 
@@ -73,40 +79,11 @@ def sidebar(request: HttpRequest, slug: str) -> HttpResponse:
     """The co-references beside a search. They are fetched apart, so the results never wait."""
     archive = archive_for(request.user, slug)
     query = parameters.Searched.read(request.GET).query
-    groups = names.offers(archive.build, query)
+    groups = offers.offers(archive, query)
     Links(reverse("search", args=[slug]), request.GET).attach_to_offers(groups)
     return render(
         request, "fokas/sidebar.html", {"collection": archive.collection, "groups": groups}
     )
-
-
-def name(request: HttpRequest, slug: str) -> HttpResponse:
-    archive = archive_for(request.user, slug)
-    if not request.GET.get("q", "").strip():
-        return redirect(archive.collection)
-    given = parameters.NameParameters.read(request.GET)
-    if given["method"] not in (None, "ranker"):
-        throttle.costly(request)
-    answer = names.names(archive.build, **given.arguments)
-    entries = sorted(answer["indirect"] + answer["direct"], key=lambda entry: -entry["confidence"])
-    likely = [entry for entry in entries if entry["likely"]]
-    also = [
-        ("also", f"{answer['name']}>{entry['name']}")
-        for entry in likely[:10]
-        if not entry["own_form"]
-    ]
-    context = {
-        "collection": archive.collection,
-        "q": given["q"],
-        "answer": answer,
-        "likely": [entry for entry in likely if not entry["own_form"]],
-        "forms": [entry for entry in likely if entry["own_form"]],
-        "weak": [entry for entry in entries if not entry["likely"]],
-        "chart": {"series": names.charted(archive.build, answer), "bursts": answer["bursts"]},
-        "also": urlencode(also),
-        "methods": parameters.NAME_METHODS,
-    }
-    return render(request, "fokas/name.html", context)
 
 
 def document(request: HttpRequest, slug: str, id: str) -> HttpResponse:
@@ -119,10 +96,13 @@ def document(request: HttpRequest, slug: str, id: str) -> HttpResponse:
         found = given.search(archive, request.user)
         spans = found.parts[0].hits.marks_in(number).pairs()
         marks = marks or reading.character_marks(corpus, number, spans)
-        context["neighbours"] = reading.neighbours(found, given["sort"], number)
+        context["reading_query"] = query = Links(request.path, request.GET).for_reading()
+        if neighbours := reading.neighbours(found, given["sort"], number):
+            home = f"&with={slug}" * bool(given["with"] and slug not in given["with"])
+            context["neighbours"] = neighbours | {"query": query + home}
     context |= {
         "document": corpus.catalogue.describe(number),
-        "metadata": corpus.catalogue.fields_of(number),
+        "metadata": list(corpus.catalogue.fields_of(number).items()),
         "words": int(corpus.sizes[number]),
         "hits": len(marks),
         **reading.typeset(corpus, number, marks),
@@ -159,17 +139,23 @@ def _results(request: HttpRequest, archive: Archive, view: str) -> dict[str, Any
         )
     links = Links(request.path, request.GET)
     links.attach_to_facets(answer["facets"])
+    links.attach_to_collocates(answer.get("periods", []))
     measure = (
         request.GET.get("measure")
         if request.GET.get("measure") in answers.MEASURES
         else "per_million"
     )
-    chart = {key: answer[key] for key in ("interval", "stacks", "compared", "gaps")}
+    chart = {
+        key: answer[key] for key in ("interval", "timeline", "stacks", "compared", "gaps", "query")
+    }
     return {
         "answer": answer,
         "given": given.validated_data,
         "chart": chart | {"measure": measure, "caption": answers.MEASURES[measure]},
         "measures": answers.MEASURES,
+        "intervals": list(INTERVALS),
+        "sorts": SORTS[view],
+        "sort": request.GET.get("sort") or next(iter(SORTS[view]), ""),
         "fields": sorted({name for part in found.parts for name in part.corpus.catalogue.fields}),
         "chips": links.chips(),
         "kept": links.kept(),

@@ -7,6 +7,8 @@ import orjson
 import pytest
 from hypothesis import settings
 
+from tests.servers.opensearch import opensearch  # noqa: F401
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

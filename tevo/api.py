@@ -21,7 +21,10 @@ if TYPE_CHECKING:
 
 class SenseView(ArchiveView):
     def answer(self, arguments: Json) -> Json:
-        return senses.senses(self.archive, arguments, partial(throttle.costly, self.request))
+        apply = self.request.GET.get("decisions") == "applied"
+        return senses.decided(
+            self.archive, arguments, partial(throttle.costly, self.request), apply
+        )
 
 
 class Senses(SenseView):

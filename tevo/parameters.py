@@ -7,7 +7,7 @@ from rest_framework import serializers
 
 from core.corpus.periods import parse_width
 from core.corpus.scope import Scope
-from ingest.parameters import Paged, Scoped, text, texts
+from ingest.parameters import Paged, Parameters, Scoped, text, texts
 
 SIMILARITIES = ("tahmasebi", "jaccard", "asenov1", "asenov2", "asenov3")
 
@@ -24,6 +24,11 @@ class SenseParameters(Scoped):
         default=None,
         allow_null=True,
         help_text="1 adds a cluster's neighbours to its graph.",
+    )
+    decisions = serializers.ChoiceField(
+        ["apart", "applied"],
+        default="apart",
+        help_text="Whether historians' renamings, merges and hidings are only listed, or made.",
     )
 
     def arguments(self, method: str | None = None, scope: Scope | None = None) -> dict[str, Any]:
@@ -70,3 +75,13 @@ class ComparisonParameters(SenseParameters):
     def sides(self) -> list[dict[str, Any]]:
         second = Scope.parse(self["b_from"], self["b_to"], self["b_filter"])
         return [self.arguments("usage"), self.arguments("usage", second)]
+
+
+class DecisionParameters(Parameters):
+    action = serializers.ChoiceField(["rename", "merge", "hide"])
+    method = serializers.ChoiceField(["usage", "lists"])
+    build = text("The build whose paths were shown.", 40)
+    part = text("The id of a path.", 20)
+    into = text("The id of the path to merge it into.", 20)
+    label = text("Its new label.", 100)  # type: ignore[assignment]
+    note = text("The reason.", 1000)

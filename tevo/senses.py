@@ -1,6 +1,5 @@
 """Senses as the page, the API and the command get them."""
 
-import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +10,7 @@ from core.senses import encoder
 from core.senses.answer import Inquiry, senses_of
 from ingest import questions
 from ingest.access import Archive
+from tevo.decisions import with_decisions
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -31,8 +31,14 @@ def senses(
     return _from_worker(archive, charge, patient, arguments["encoder"], senses_of, **arguments)
 
 
+def decided(
+    archive: Archive, arguments: Json, charge: Charge | None, apply: bool, patient: bool = True
+) -> Json:
+    return with_decisions(archive, senses(archive, arguments, charge, patient), apply)
+
+
 def public(answer: Json) -> Json:
-    return {key: value for key, value in answer.items() if key != "uses"}
+    return {key: value for key, value in answer.items() if key != "uses" and key[0] != "_"}
 
 
 def comparison(
@@ -54,17 +60,15 @@ def compare(build: Build, **arguments: Any) -> Json:
 
 def lineage(answer: Json, part: str) -> list[Json]:
     """The path, unit and cluster that an id names, as far as it goes."""
-    found: list[Json] = []
-    level = answer["paths"]
-    for below in ("units", "clusters", "") if part else ():
-        own = [one for one in level if re.fullmatch(rf"{one['id']}([uc]\d+)*", part)]
-        found += own
-        if not own or own[0]["id"] == part:
-            break
-        level = own[0].get(below, [])
-    if part and (not found or found[-1]["id"] != part):
+    for path in answer["paths"]:
+        below = [[unit] for unit in path["units"]]
+        below += [[unit, cluster] for unit in path["units"] for cluster in unit["clusters"]]
+        for found in ([path, *rest] for rest in [[], *below]):
+            if part == found[-1]["id"]:
+                return found
+    if part:
         raise Mistake(f"This answer has no path, unit or cluster “{part}”.")
-    return found
+    return []
 
 
 def uses(answer: Json, part: str = "", period: int | None = None) -> list[Json]:

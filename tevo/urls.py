@@ -1,11 +1,14 @@
 from django.urls import path
 
-from tevo import api, views
+from tevo import api, deciding, views
 
 pages = [
     path("senses/", views.word, name="senses"),
     path("senses/detail/", views.detail, name="sense-detail"),
     path("senses/compare/", views.compare, name="sense-compare"),
+    path("senses/decide/", deciding.decide_sense, name="decide-sense"),
+    path("decisions/", deciding.log, name="decisions"),
+    path("decisions/<int:pk>/undo/", deciding.undo, name="undo"),
 ]
 routes = [
     path("senses/", api.Senses.as_view(), name="api-senses"),

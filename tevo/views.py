@@ -5,10 +5,12 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.http import urlencode
 
 from core.errors import Mistake, Unavailable
 from ingest import throttle
 from ingest.access import Archive, archive_for
+from ingest.filters import colour_of, quoted
 from ingest.models import Collection
 from ingest.questions import NotYet
 from tevo import parameters, senses
@@ -25,32 +27,29 @@ def word(request: HttpRequest, slug: str) -> HttpResponse:
     if not request.GET.get("q", "").strip():
         return redirect(archive.collection)
     context = _context(request, archive)
+    part = "HX-Request" in request.headers
+    apply, charge = context["applied"], partial(throttle.costly, request)
     try:
         given = parameters.UseParameters.read(request.GET)
-        lists = senses.senses(archive, given.arguments("lists"))
         try:
-            patient = "HX-Request" in request.headers
-            usage = senses.senses(
-                archive, given.arguments("usage"), partial(throttle.costly, request), patient
-            )
+            usage = senses.decided(archive, given.arguments("usage"), charge, apply, patient=part)
         except Unavailable as unavailable:
             usage, context["no_usage"] = None, unavailable
+        lists = senses.decided(archive, given.arguments("lists"), None, apply)
     except Mistake as mistake:
         return render(request, "tevo/word.html", context | {"mistake": mistake}, status=400)
     except NotYet as waiting:
         context["waiting"] = waiting
     else:
+        shown = [answer for answer in (usage, lists) if answer and answer["paths"]]
         context |= {
+            "main": next(iter(shown), usage or lists),
             "usage": usage,
             "lists": lists,
-            "main": usage or lists,
-            "chart": _chart(usage, lists),
+            "decisions": [*(usage["decisions"] if usage else []), *lists["decisions"]],
+            "chart": _chart(shown, lists),
         }
-        if usage and not usage["paths"] and lists["paths"]:
-            context["main"] = lists
-    return render(
-        request, "tevo/body.html" if "HX-Request" in request.headers else "tevo/word.html", context
-    )
+    return render(request, "tevo/body.html" if part else "tevo/word.html", context)
 
 
 def detail(request: HttpRequest, slug: str) -> HttpResponse:
@@ -58,13 +57,13 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
     archive = archive_for(request.user, slug)
     given = parameters.UseParameters.read(request.GET)
     arguments = given.arguments()
-    answer = senses.senses(archive, arguments, partial(throttle.costly, request))
+    context = _context(request, archive)
+    charge = partial(throttle.costly, request)
+    answer = senses.decided(archive, arguments, charge, context["applied"])
     lineage = senses.lineage(answer, given["part"])
     rows = senses.uses(answer, given["part"], given["period"])
     first = (given["page"] - 1) * LINES_PER_PAGE
-    context = _context(request, archive) | dict(
-        zip(("path", "unit", "cluster"), lineage, strict=False)
-    )
+    context |= dict(zip(("path", "unit", "cluster"), lineage, strict=False))
     context |= {
         "answer": answer,
         "period": next(iter(answer["periods"][given["period"] :]), None)
@@ -81,7 +80,7 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
         graph = senses.graph(
             archive.build, arguments, answer, given["part"], bool(request.GET.get("context"))
         )
-        context["graph"] = drawn(graph) | {"path": lineage[0]["id"]}
+        context["graph"] = drawn(graph) | {"colour": colour_of(lineage[0], answer["method"])}
     return render(request, "tevo/detail.html", context)
 
 
@@ -95,7 +94,9 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
             other = archive_for(request.user, given["b_collection"] or slug)
             context["slugs"] = [slug, other.collection.slug]
             charge, patient = partial(throttle.costly, request), "HX-Request" in request.headers
-            context["answer"] = senses.comparison(archive, other, given.sides, charge, patient)
+            answer = senses.comparison(archive, other, given.sides, charge, patient)
+            names = list(map(_selection, (archive, other), given.sides))
+            context |= {"answer": answer, "chart": {"paths": answer["paths"], "sides": names}}
         except (Mistake, Unavailable) as mistake:
             context["mistake"] = mistake
         except NotYet as waiting:
@@ -107,16 +108,24 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
     )
 
 
+def _selection(archive: Archive, side: Json) -> str:
+    dates = [f"{word} {side[end]}" for word, end in (("from", "start"), ("to", "end")) if side[end]]
+    return ", ".join([" ".join([str(archive.collection), *dates]), *side["filters"]])
+
+
 def _context(request: HttpRequest, archive: Archive) -> Json:
     view = request.GET.copy()
     for key in _OF_THE_DETAIL:
         view.pop(key, None)
+    scope = {key: view.getlist(key) for key in ("from", "to", "filter")}
     catalogue = archive.build.corpus.catalogue
     common = (name for name, values in catalogue.fields.items() if 1 < len(values) <= 300)
     return {
         "collection": archive.collection,
         "q": request.GET.get("q", ""),
         "view": view.urlencode(),
+        "applied": view.get("decisions") != "apart",
+        "search": urlencode({"q": quoted(view.get("q", "")), **scope}, doseq=True),
         "filters": list(filter(None, request.GET.getlist("filter"))),
         "choices": [
             f"{name}:{catalogue.value(facet)}"
@@ -127,16 +136,18 @@ def _context(request: HttpRequest, archive: Archive) -> Json:
     }
 
 
-def _chart(usage: Json | None, lists: Json) -> Json:
+def _chart(answers: list[Json], lists: Json) -> Json:
     """Only what is drawn: passages stay out of the page's data."""
     drawn = ("id", "label", "shares", "low", "high", "units", "links")
     methods = [
         {
             "method": answer["method"],
             "periods": answer["periods"],
-            "paths": [{key: path[key] for key in drawn} for path in answer["paths"]],
+            "paths": [
+                {key: path[key] for key in drawn} | {"colour": colour_of(path, answer["method"])}
+                for path in answer["paths"]
+            ],
         }
-        for answer in (usage, lists)
-        if answer and answer["paths"]
+        for answer in answers
     ]
     return {"term": lists["term"], "methods": methods, "frequency": lists["frequency"]}

@@ -1,0 +1,46 @@
+"""Suggestions while typing (Tahmasebi 7.5)."""
+
+from core.text.tokens import keys_of
+from fokas.names import Json, accepted, commonest, decided, names_of
+from ingest import questions
+from ingest.access import Archive
+
+MOST_SUGGESTIONS = 8
+
+
+def suggestions(archive: Archive, typed: str) -> list[Json]:
+    """Names and words that complete what was typed, commonest first.
+
+    The first name comes with its co-references.
+    """
+    keys = keys_of(typed)
+    if not keys or len(keys) > 12:
+        return []
+    build = archive.build
+    mentions, vocabulary = build.mentions, build.corpus.vocabulary
+    prefix = " ".join(keys)
+    places = mentions.keys.starting_with(prefix)
+    counts = mentions.documents[places.start : places.stop]
+    best = places.start + commonest(counts, MOST_SUGGESTIONS - 2)
+    found = [
+        {"text": mentions.label[n], "kind": "name", "documents": int(mentions.documents[n])}
+        for n in best
+    ]
+    if len(keys) == 1:
+        places = vocabulary.keys.starting_with(prefix)
+        counts = vocabulary.key_count[places.start : places.stop]
+        known = {" ".join(keys_of(one["text"])) for one in found}
+        words = [
+            vocabulary.usual_form(n) for n in places.start + commonest(counts, MOST_SUGGESTIONS)
+        ]
+        found += [
+            {"text": word, "kind": "word"}
+            for word in words
+            if word.islower() or keys_of(word)[0] not in known
+        ]
+    for place, one in enumerate(found):
+        asked = {"q": one["text"], "method": None, "periods": []}
+        at_once = place == 0 and one["kind"] == "name" and len(prefix) > 3
+        ready = at_once or questions.known(build, names_of, **asked)
+        one["also"] = accepted(decided(archive, q=one["text"]))[:3] if ready else []
+    return found[: MOST_SUGGESTIONS + 2]
