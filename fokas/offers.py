@@ -94,7 +94,7 @@ def longer_names(build: Build, name: str, most: int = 5) -> list[Json]:
     other = [
         index
         for index in commonest(counts, 4 * most)
-        if counts[index] >= 0.02 * len(spans.start)
+        if counts[index] >= max(3, 0.02 * len(spans.start))
         and (own is None or build.forms.bare[numbers[index]] != build.forms.bare[own])
         and f" of {' '.join(keys_of(name))}" not in mentions.keys[numbers[index]]
     ]

@@ -26,6 +26,15 @@ def marked(passage: dict[str, Any]) -> SafeString:
     return mark_safe("".join([*parts, conditional_escape(text[done:])]))
 
 
+@register.filter
+def quotation(passage: dict[str, Any]) -> SafeString:
+    """A marked passage, with an ellipsis at each end where its sentence was cut."""
+    text = passage["text"]
+    return format_html(
+        "{}{}{}", "… " * text[:1].islower(), marked(passage), " …" * text[-1:].isalnum()
+    )
+
+
 @register.simple_tag
 def document_url(slug: str, id: str, start: int | None = None, end: int | None = None) -> str:
     """Slashes are escaped too, so that a browser leaves ``a/../b`` as it is."""

@@ -18,6 +18,12 @@ from tevo import parameters, senses
 Json = dict[str, Any]
 
 LINES_PER_PAGE = 25
+_VERBS = {
+    "split": "splits from",
+    "merge": "takes in",
+    "successor": "follows",
+    "parallel": "runs beside",
+}
 _OF_THE_DETAIL = ("method", "part", "period", "context", "page")
 
 
@@ -74,7 +80,10 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
         "page": given["page"],
         "pages": -(-len(rows) // LINES_PER_PAGE),
     }
+    if 0 < len(lineage) < 3 and given["period"] is None:
+        context["links"] = _links(lineage)
     if len(lineage) == 3:
+        context["period"] = answer["periods"][lineage[2]["period"]]
         from core.senses.parts import drawn
 
         graph = senses.graph(
@@ -106,6 +115,21 @@ def compare(request: HttpRequest, slug: str) -> HttpResponse:
         "tevo/compared.html" if "HX-Request" in request.headers else "tevo/compare.html",
         context,
     )
+
+
+def _links(lineage: list[Json]) -> list[Json]:
+    """The links among a path's units, or those of one unit, by label."""
+    labels, own = {unit["id"]: unit["label"] for unit in lineage[0]["units"]}, lineage[-1]["id"]
+    return [
+        link
+        | {
+            "earlier": labels[link["from"]],
+            "later": labels[link["to"]],
+            "verb": _VERBS[link["kind"]],
+        }
+        for link in lineage[0]["links"]
+        if len(lineage) == 1 or own in (link["from"], link["to"])
+    ]
 
 
 def _selection(archive: Archive, side: Json) -> str:

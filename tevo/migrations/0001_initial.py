@@ -6,34 +6,69 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('ingest', '0002_background_questions'),
+        ("ingest", "0002_background_questions"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Decision',
+            name="Decision",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('subject', models.CharField(choices=[('name', 'name'), ('sense', 'sense')], max_length=10)),
-                ('action', models.CharField(choices=[('confirm', 'confirm'), ('reject', 'reject'), ('add', 'add'), ('rename', 'rename'), ('merge', 'merge'), ('hide', 'hide')], max_length=10)),
-                ('term', models.TextField()),
-                ('key', models.TextField()),
-                ('details', models.JSONField()),
-                ('note', models.TextField(blank=True)),
-                ('by', models.CharField(max_length=150)),
-                ('made', models.DateTimeField(auto_now_add=True)),
-                ('undone', models.DateTimeField(null=True)),
-                ('undone_by', models.CharField(blank=True, max_length=150)),
-                ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='decisions', to='ingest.collection')),
-                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "subject",
+                    models.CharField(choices=[("name", "name"), ("sense", "sense")], max_length=10),
+                ),
+                (
+                    "action",
+                    models.CharField(
+                        choices=[
+                            ("confirm", "confirm"),
+                            ("reject", "reject"),
+                            ("add", "add"),
+                            ("rename", "rename"),
+                            ("merge", "merge"),
+                            ("hide", "hide"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("term", models.TextField()),
+                ("key", models.TextField()),
+                ("details", models.JSONField()),
+                ("note", models.TextField(blank=True)),
+                ("by", models.CharField(max_length=150)),
+                ("made", models.DateTimeField(auto_now_add=True)),
+                ("undone", models.DateTimeField(null=True)),
+                ("undone_by", models.CharField(blank=True, max_length=150)),
+                (
+                    "collection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="decisions",
+                        to="ingest.collection",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
     ]

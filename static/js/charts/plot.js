@@ -95,7 +95,7 @@ export async function plot(element, traces, layout, { drawer = false } = {}) {
   traces.forEach((trace) => (trace.hoverinfo ??= trace.hovertext ? "text" : "skip"));
   element.style.minHeight = 0;
   await Plotly.newPlot(element, traces, {
-    font: { family: 'system-ui, "Segoe UI", "Liberation Sans", sans-serif', size: 12, color: INK },
+    font: { family: getComputedStyle(element).getPropertyValue("--sans"), size: 12, color: INK },
     paper_bgcolor: "#fbf8f1", plot_bgcolor: "#fbf8f1", hovermode: "closest",
     hoverlabel: { bgcolor: "#fffefb", bordercolor: MUTED, font: { color: INK }, align: "left" },
     legend: { orientation: "h", x: 0, y: 1, yanchor: "bottom", traceorder: "normal" },

@@ -2,17 +2,17 @@
 
 import * as p from "./plot.js";
 
-const LANE = 17, HEADING = 34;
+const LANE = 17, HEADING = 42;
 const HEADINGS = { usage: "Units and paths from usage", lists: "Units and paths from lists of nouns" };
 const percent = (share) => `${Math.round(share * 100)}%`;
 const centre = ({ span }) => (span[0] + span[1]) / 2;
 
 export function draw(element, { term, methods, frequency }) {
-  const wide = element.clientWidth > 700, labelLength = wide ? 34 : 15;
+  const wide = element.clientWidth > 700, left = wide ? 250 : 105, labelLength = wide ? 38 : 16;
   const link = (method, part, period = null) => p.address(`?${element.dataset.view}`, { method, part, period });
   const shared = methods[0];
   const panels = [
-    ...(shared ? [shares(shared, link)] : []),
+    ...(shared ? [shares(shared, link, wide ? 28 : 44)] : []),
     frequencyPanel(term, frequency, element.dataset.search),
     ...methods.map((method) => lanes(method, link, labelLength)),
   ];
@@ -20,12 +20,12 @@ export function draw(element, { term, methods, frequency }) {
   const ends = [frequency.timeline[0], frequency.timeline.at(-1)].map((row) => p.middle(row, frequency.interval));
   const [first, last] = [ends[0] - half, ends[1] + half];
   const total = panels.reduce((sum, panel) => sum + panel.height + HEADING, 0);
-  const legend = shared ? 20 * (wide ? Math.ceil(shared.paths.length / 3) : shared.paths.length) : 0;
-  const axis = p.timeAxis(first, last, element.clientWidth - (wide ? 230 : 110));
+  const legend = shared && !wide ? 20 * shared.paths.length + 10 : 0;
+  const axis = p.timeAxis(first, last, element.clientWidth - left);
   const layout = {
-    height: total + legend + 40, showlegend: Boolean(shared), barmode: "overlay", annotations: [],
-    margin: { l: wide ? 230 : 105, r: 8, t: legend + 12, b: 28 },
-    legend: { orientation: "h", xref: "container", x: 0, yref: "container", y: 1, yanchor: "top", itemclick: false, itemdoubleclick: false },
+    height: total + legend + 28, showlegend: Boolean(shared), barmode: "overlay", annotations: [],
+    margin: { l: left, r: 8, t: legend, b: 28 },
+    legend: { x: -left / (element.clientWidth - left - 8), xanchor: "left", y: wide ? 1 - HEADING / total : 1, yanchor: wide ? "top" : "bottom", font: { size: 11 }, bgcolor: "#0000", itemclick: false, itemdoubleclick: false },
     shapes: p.gapShapes(frequency.gaps, last - first),
     xaxis: { ...axis, anchor: `y${panels.length > 1 ? panels.length : ""}`, showgrid: true, gridcolor: "#ece6d8" },
   };
@@ -48,7 +48,7 @@ export function draw(element, { term, methods, frequency }) {
   return p.plot(element, traces, layout, { drawer: true });
 }
 
-function shares({ method, periods, paths }, link) {
+function shares({ method, periods, paths }, link, labelLength) {
   const x = periods.map(centre);
   const bands = paths.flatMap((path) => runs(path.shares).map((run) => ({
     type: "scatter", mode: "none", fill: "toself", fillcolor: p.colour(path.colour, 0.1),
@@ -56,7 +56,7 @@ function shares({ method, periods, paths }, link) {
     y: [...run.map((n) => path.high[n]), ...run.toReversed().map((n) => path.low[n])],
   })));
   const lines = paths.map((path, number) => ({
-    type: "scatter", mode: "lines+markers", name: p.plain(path.label, 42), showlegend: true, x, y: path.shares, cliponaxis: false,
+    type: "scatter", mode: "lines+markers", name: p.plain(path.label, labelLength), showlegend: true, x, y: path.shares, cliponaxis: false,
     line: { color: p.colour(path.colour), width: 2.2 }, marker: { symbol: p.SYMBOLS[number % 8], size: 7 },
     customdata: path.shares.map((share, n) => (share === null ? null : link(method, path.id, n))),
     hovertext: path.shares.map((share, n) => share === null ? "" :
@@ -88,7 +88,7 @@ function frequencyPanel(term, { interval, timeline }, search) {
     hovertext: timeline.map((row) => `<b>${p.plain(term, 60)}</b>, ${row.date}<br>${p.describe(row)}`),
     customdata: timeline.map((row) => (row.occurrences ? p.address(search, { from: row.date, to: row.date }) : null)),
   };
-  return { heading: "<br>Occurrences per million words", height: 70, traces: [trace], axis: { ...p.valueAxis(""), nticks: 3 }, };
+  return { heading: "Occurrences per million words", height: 70, traces: [trace], axis: { ...p.valueAxis(""), nticks: 3 } };
 }
 
 function lanes({ method, periods, paths }, link, labelLength) {
