@@ -1,14 +1,14 @@
 """A text file: one document."""
 
 from core.errors import Mistake
-from core.readers.record import LARGEST_RECORD, Options, Record, Records, Source
+from core.readers.record import LARGEST_RECORD, Options, Record, Records, Source, too_long
 
 
 def read(source: Source, options: Options) -> Records:
     with source.open_text(options) as file:
         text = file.read(LARGEST_RECORD + 1)
     if len(text) > LARGEST_RECORD:
-        raise Mistake(f"It is over {LARGEST_RECORD:,} characters long. Split it into documents.")
-    if "\0" in text[:200]:
+        raise Mistake(too_long("It"))
+    if text.count("\0", 0, 200) > 1:
         raise Mistake(options.wrong_encoding())
-    yield Record(text.replace("\r\n", "\n").replace("\r", "\n"), id=source.stem)
+    yield Record(text.removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n"))

@@ -1,27 +1,17 @@
 """What readers are given, and what they yield."""
 
-import bz2
 import codecs
-import gzip
 import io
-import lzma
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import IO, Any, NamedTuple, Self, TypeAlias
 
 from core.errors import Mistake
+from core.readers import streams
 from core.text.dates import Order
 
 # The most that one record may take, in bytes or characters.
 LARGEST_RECORD = 100_000_000
-
-_COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
-    b"\x1f\x8b": gzip.open,
-    b"\xfd7zXZ\x00": lzma.open,
-    b"BZh91AY": bz2.open,
-}
 
 
 @dataclass(frozen=True)
@@ -30,7 +20,8 @@ class Options:
 
     encoding: str = "utf-8"
     date_order: Order | None = None
-    columns: dict[str, str] = field(default_factory=dict)  # id, date, title or text → column
+    columns: dict[str, str] = field(default_factory=dict)  # a part of a record → its column
+    follow_links: bool = False  # even those that lead out of the named folder
 
     @classmethod
     def checked(cls, encoding: str, date_order: Order | None, columns: dict[str, str]) -> Self:
@@ -56,24 +47,23 @@ class Source:
     origin: str  # tells it from every other source, and stays the same between runs
     format: str = ""
     size: int = 0
+    id: str = ""  # for a file that is one document and names no id itself
+    date: str | None = None  # the date in its path
     row: dict[str, Any] | None = None  # its row in a metadata sheet
-
-    @property
-    def stem(self) -> str:
-        """The name without its file endings: the id of a file that is one document."""
-        return re.sub(r"(\.[a-zA-Z]\w{0,4})?(\.(gz|xz|bz2))?$", "", self.name, count=1)
+    parts: dict[str, list[str]] | None = None  # path, name and format of each file that it lists
 
     def open(self) -> IO[bytes]:
         """The file's bytes, uncompressed."""
-        with Path(self.path).open("rb") as file:
-            head = file.read(8)
-        opener = next((o for magic, o in _COMPRESSIONS.items() if head.startswith(magic)), open)
-        stream: IO[bytes] = opener(self.path, "rb")
-        return stream
+        return streams.uncompressed(self.path)
 
     def open_text(self, options: Options, errors: str = "strict") -> IO[str]:
-        encoding = "utf-8-sig" if options.encoding == "utf-8" else options.encoding
+        encoding = streams.encoding_of(self.path, options.encoding)
         return io.TextIOWrapper(self.open(), encoding=encoding, errors=errors, newline="")
+
+    def whole(self) -> bytes:
+        """The bytes of a file that is one record."""
+        with self.open() as file:
+            return at_most_a_record(file)
 
 
 @dataclass
@@ -91,4 +81,35 @@ class Refusal(NamedTuple):
     line: int | None = None
 
 
-Records: TypeAlias = Iterator[Record | Refusal]
+class Skip(NamedTuple):
+    """Something in a file that is no document, and no mistake either."""
+
+    what: str
+
+
+class Row(NamedTuple):
+    """Named fields: a JSON object, or a row of a table."""
+
+    fields: dict[str, Any]
+    line: int | None
+    place: str = ""  # where it is, if the line alone does not say
+
+
+Records: TypeAlias = Iterator[Record | Refusal | Skip]
+Rows: TypeAlias = Iterator[Row | Refusal | Skip]
+
+
+def at_most_a_record(file: IO[bytes]) -> bytes:
+    data = file.read(LARGEST_RECORD + 1)
+    if len(data) > LARGEST_RECORD:
+        raise Mistake(too_long("It"))
+    return data
+
+
+def too_long(what: str) -> str:
+    return f"{what} is over {LARGEST_RECORD:,} characters long. Split it into documents."
+
+
+def known(**fields: Any) -> dict[str, Any]:
+    """Metadata, without the fields that are empty."""
+    return {name: value for name, value in fields.items() if value}

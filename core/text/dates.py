@@ -2,6 +2,8 @@
 
 import calendar
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -11,10 +13,10 @@ Order: TypeAlias = Literal["dmy", "mdy"]
 
 CIRCA_YEARS = 5
 
-_MONTHS = "january february march april may june july august september october november december"
-_MONTH = {
+_ENGLISH = "january february march april may june july august september october november december"
+MONTHS = {
     name[:length]: number
-    for number, name in enumerate(_MONTHS.split(), 1)
+    for number, name in enumerate(_ENGLISH.split(), 1)
     for length in range(3, len(name) + 1)
 } | {"jany": 1, "feby": 2, "augt": 8, "octr": 10, "novr": 11, "decr": 12}
 _NO_DATE = {"", "-", "?", "n.d", "n. d", "nd", "s.d", "n/a", "na", "none", "null", "nan"} | {
@@ -92,21 +94,18 @@ def order_shown(text: str) -> Order | None:
     return None
 
 
-def date_in_path(path: str) -> Date | None:
-    """The most precise date in a file's path; of equals, the one nearest the file's name."""
-    year, month, day = r"(1[0-9]{3}|20[0-9]{2})", r"(0[1-9]|1[0-2])", r"(0[1-9]|[12][0-9]|3[01])"
-    for pattern in (
-        rf"(?<![0-9a-z]){year}[-_./]?{month}[-_./]?{day}(?:0\d)?(?!\d)",
-        rf"(?<![0-9a-z]){year}[-_./]{month}(?![0-9a-z])",
-        rf"(?<![0-9a-z]){year}(s)?(?![0-9a-z])",
-    ):
-        for match in reversed(list(re.finditer(pattern, path.lower()))):
-            try:
-                if match.groups()[-1] == "s":
-                    return _years(int(match[1]), int(match[1]) + 9)
-                return _date(*(int(part) for part in match.groups() if part))
-            except ValueError:
-                continue
+def common_order(dates: Iterable[str]) -> Order | None:
+    """The order of day and month in a file, if some of its dates show it and none disagree."""
+    shown = set(map(order_shown, dates)) - {None}
+    return shown.pop() if len(shown) == 1 else None
+
+
+def first_date(texts: Iterable[str]) -> str | None:
+    """The first of these that is a date beyond doubt, in standard form."""
+    for text in texts:
+        with suppress(Mistake):
+            if date := parse_date(text):
+                return str(date)
     return None
 
 
@@ -173,7 +172,7 @@ def _worded(text: str) -> Date | None:
     """A date whose month is a word, with its parts in any order."""
     text = re.sub(r"(?<=\d)(?:st|nd|rd|th|d)\b", "", _FILLER.sub("", text))
     parts = re.findall(r"[^\W\d]+|\d+", text)
-    months = [_MONTH[part] for part in parts if part in _MONTH]
+    months = [MONTHS[part] for part in parts if part in MONTHS]
     years = [int(part) for part in parts if part.isdecimal() and len(part) in (3, 4)]
     days = [int(part) for part in parts if part.isdecimal() and len(part) < 3]
     if len(months) == len(years) == 1 and len(days) == len(parts) - 2 <= 1:
