@@ -27,6 +27,7 @@ app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
     task_acks_late=True,
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
     worker_redirect_stdouts=False,

@@ -185,16 +185,18 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "plain"},
+        "none": {"class": "logging.NullHandler"},
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
         "elastic_transport": {"level": "ERROR"},
         # Our own sweep reports a broker that is down once; these would at every attempt.
-        "celery": {"level": "CRITICAL" if TEVO_LOG_LEVEL != "DEBUG" else "INFO"},
-        "celery.app.trace": {"level": "ERROR"},
-        "kombu": {"level": "CRITICAL"},
+        "celery.worker.consumer": {"handlers": ["none"], "propagate": False},
+        "kombu": {"handlers": ["none"], "propagate": False},
         **{name: {"level": TEVO_LOG_LEVEL or "WARNING"} for name in ("config", "ingest")},
     },
 }
