@@ -7,13 +7,15 @@ from typing import Any
 import numpy as np
 
 from core.arrays import Array, mask_of
-from core.corpus.passages import concordance_line
 from core.corpus.periods import Periods
 from core.corpus.scope import check_field
 from core.query import collocates
 from core.query.timeline import Timeline
+from fokas.concordance import concordance
 from fokas.parameters import SearchParameters
 from fokas.search import Search
+
+__all__ = ["MEASURES", "chart", "collocates_by_period", "concordance", "everything"]
 
 Json = dict[str, Any]
 
@@ -23,7 +25,6 @@ MEASURES = {
     "documents": "Documents",
 }
 MOST_STACKS = 7
-_SORT_DEPTH = 4
 
 
 def everything(search: Search, given: SearchParameters, listed: bool = True) -> Json:
@@ -64,26 +65,6 @@ def chart(search: Search, interval: str, by: str = "", compare: Sequence[str] = 
     }
 
 
-def concordance(
-    search: Search, sort: str, first: int = 0, size: int | None = None
-) -> Iterator[Json]:
-    """A line for each occurrence: by date, or by the words to its left or right, nearest first."""
-    part = np.concatenate(
-        [np.full(len(p.hits.occurrences.start), n) for n, p in enumerate(search.parts)]
-    )
-    spans = np.concatenate([p.hits.occurrences.pairs() for p in search.parts])
-    if sort in ("left", "right"):
-        order = np.lexsort(_neighbours(search, sort).T[::-1])
-    else:
-        days = [np.repeat(p.corpus.catalogue.first_day, p.hits.counts()) for p in search.parts]
-        day = np.concatenate(days)
-        order = np.lexsort([-day] if sort == "-date" else [day, day == 0])
-    for row in order[first : size and first + size]:
-        own = search.parts[part[row]]
-        line = concordance_line(own.corpus, int(spans[row, 0]), int(spans[row, 1]))
-        yield line | {"collection": own.archive.collection.slug}
-
-
 def collocates_by_period(search: Search, width: int | None, most: int = 12) -> list[Json]:
     catalogues = [part.corpus.catalogue for part in search.parts]
     months = np.concatenate(
@@ -99,15 +80,14 @@ def collocates_by_period(search: Search, width: int | None, most: int = 12) -> l
         for catalogue, part in zip(catalogues, search.parts, strict=True):
             documents = part.scope & (periods.index(catalogue.month) == period)
             occurrences += int(part.hits.counts()[documents].sum())
-            build = part.archive.build
-            tallies.append((build, *collocates.tally(build, part.hits.occurrences, documents)))
+            tallies.append((part.archive.build, *collocates.tally(part.hits, documents)))
         words = collocates.strongest(tallies, most)
         rows.append(periods.describe(period) | {"occurrences": occurrences, "collocates": words})
     return rows
 
 
 def _by_name(search: Search) -> Iterator[tuple[str, list[Array], list[Array]]]:
-    """A document goes to the query if that alone finds it, and else to the first name that it has."""
+    """A document goes to the query if that alone finds it, and else to the first name it has."""
     left = [part.added.copy() for part in search.parts]
     names = search.query.names
     for label, name in enumerate([search.query.text, *names]):
@@ -143,27 +123,3 @@ def _by_field(search: Search, field: str) -> Iterator[tuple[str, list[Array], li
                 p.hits.counts() * taken for p, taken in zip(search.parts, documents, strict=True)
             ]
             yield "all others" if value is None else value, documents, counts
-
-
-def _neighbours(search: Search, side: str) -> Array:
-    """The keys beside each occurrence, as numbers that sort alphabetically across collections."""
-    columns = slice(_SORT_DEPTH - 1, None, -1) if side == "left" else slice(_SORT_DEPTH, None)
-    tables = []
-    for part in search.parts:
-        spans, vocabulary = part.hits.occurrences, part.corpus.vocabulary
-        tables.append(
-            vocabulary.key[part.corpus.around(spans.start, spans.stop, _SORT_DEPTH)[:, columns]]
-        )
-    if len(tables) == 1:
-        return tables[0]
-    used = [np.unique(table, return_inverse=True) for table in tables]
-    spelled = [
-        p.corpus.vocabulary.keys.take(keys) for p, (keys, _) in zip(search.parts, used, strict=True)
-    ]
-    rank = {word: n for n, word in enumerate(sorted({word for words in spelled for word in words}))}
-    return np.concatenate(
-        [
-            np.array([rank[w] for w in words], int)[inverse]
-            for words, (_, inverse) in zip(spelled, used, strict=True)
-        ]
-    )

@@ -2,25 +2,26 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.arrays import Array, mask_of
+from core.arrays import Array, blocks, mask_of
 from core.corpus.corpus import Corpus
-from core.corpus.passages import excerpt
 from core.corpus.scope import Scope, check_field
 from core.errors import Unavailable
 from core.query.expansion import Addition, expand, with_proximity
-from core.query.matcher import OWN_FIELDS, Hits, Matcher
-from core.query.parser import parse
-from core.query.plan import plan
-from core.query.tree import Node, Phrase, describe, phrases
+from core.query.matcher import Hits, Matcher
+from core.query.parser import checked, parse
+from core.query.plan import required
+from core.query.snippets import snippets_in
+from core.query.tree import OWN_FIELDS, Node, Or, Phrase, describe, phrases
 from fokas.engines import engine
 from ingest.access import Archive
 
-SNIPPET_REACH = 16
+# Results are made this many at a time, so that a long export streams.
+_BATCH = 200
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ class Query:
 
     def matcher(self, corpus: Corpus) -> Matcher:
         longer = [phrase for phrase in map(Phrase.of, self.not_in) if phrase.words]
-        return Matcher(corpus, self.names, longer)
+        checked(Or((self.tree, *longer)))
+        return Matcher(corpus, self.tree, self.names, longer)
 
 
 class Part(NamedTuple):
@@ -51,7 +53,6 @@ class Part(NamedTuple):
     archive: Archive
     scope: Array
     hits: Hits
-    scores: Array
     added: Array  # found only through an added name
 
     @property
@@ -74,7 +75,7 @@ class Search:
 
     @property
     def occurrences(self) -> int:
-        return sum(len(part.hits.occurrences.start) for part in self.parts)
+        return sum(int(part.hits.counts().sum()) for part in self.parts)
 
     @property
     def reading(self) -> str:
@@ -94,33 +95,25 @@ class Search:
         ]
 
     def ordered(self, sort: str) -> Array:
-        """The part and document of every hit. Ties go to more occurrences, then to the earlier."""
+        """The part and document of every hit. Ties go to the earlier date, then by id."""
         columns = []
         for number, part in enumerate(self.parts):
             found = np.flatnonzero(part.hits.documents)
             day = part.corpus.catalogue.first_day[found]
-            # Engines add the same terms in any order, so the last digits of a score mean nothing.
-            score = -part.scores[found].round(4)
-            columns.append([0 * found + number, found, day, score, -part.hits.counts()[found]])
-        number, found, day, score, counts = (np.concatenate(c) for c in zip(*columns, strict=True))
-        keys = {"relevance": [day, counts, score], "date": [day, day == 0], "-date": [-day]}[sort]
-        order = np.lexsort([found, number, *keys])
+            columns.append([np.full(len(found), number), found, day, part.hits.scores[found]])
+        number, found, day, score = (np.concatenate(c) for c in zip(*columns, strict=True))
+        keys = {"relevance": [day, -score], "date": [day, day == 0], "-date": [-day]}[sort]
+        order = np.lexsort(keys)
         return np.column_stack([number[order], found[order]])
 
     def results(self, rows: Array, snippets: int = 3) -> Iterator[dict[str, Any]]:
-        for number, document in rows.tolist():
-            part = self.parts[number]
-            own = part.hits.occurrences.only(slice(*part.hits.bounds[document : document + 2]))
-            labels = np.unique(own.label).tolist() if part.added[document] else []
-            if part.added[document] and not any(labels):
-                labels = self._names_in(part, document)
-            yield part.corpus.catalogue.describe(document) | {
-                "collection": part.archive.collection.slug,
-                "occurrences": len(own.start),
-                "added_by": [self.query.names[label - 1] for label in labels if label],
-                "snippets": _snippets(part.hits, document, snippets),
-                "metadata": part.corpus.catalogue.fields_of(document),
-            }
+        for block in blocks(0, len(rows), _BATCH):
+            numbers, documents = rows[block].T
+            made = [
+                self._results(part, documents[numbers == number], snippets)
+                for number, part in enumerate(self.parts)
+            ]
+            yield from (next(made[number]) for number in numbers.tolist())
 
     def facets(self, most: int | None = 10, only: str | None = None) -> list[dict[str, Any]]:
         """For each metadata field, its values by how many of the documents found have them."""
@@ -145,48 +138,54 @@ class Search:
             for name, counts in totals.items()
         ]
 
-    def _names_in(self, part: Part, document: int) -> list[int]:
-        """The added names that make a document match, where they leave no occurrence of their own."""
-        only, query = mask_of([document], len(part.scope)), self.query
+    def _results(self, part: Part, documents: Array, most: int) -> Iterator[dict[str, Any]]:
+        catalogue, hits = part.corpus.catalogue, part.hits
+        snippets = snippets_in(part.corpus, documents, hits.marks_in(documents), most)
+        for document, passages in zip(documents.tolist(), snippets, strict=True):
+            counts = hits.by_label[:, document].tolist()
+            yield catalogue.describe(document) | {
+                "collection": part.archive.collection.slug,
+                "occurrences": sum(counts),
+                "added_by": self._added_by(part, document) if part.added[document] else [],
+                "snippets": passages,
+                "metadata": catalogue.fields_of(document),
+            }
+
+    def _added_by(self, part: Part, document: int) -> list[str]:
+        """A name may leave no occurrence of its own: in a title, or overlapping the query."""
+        query, counts = self.query, part.hits.by_label[1:, document]
+        if counts.any():
+            return [name for name, count in zip(query.names, counts, strict=True) if count]
+        singly = {
+            name: replace(query, also=tuple(a for a in query.also if a.name == name))
+            for name in query.names
+        }
         return [
-            label
-            for label, name in enumerate(query.names, 1)
-            if (one := replace(query, also=tuple(a for a in query.also if a.name == name)))
-            and one.matcher(part.corpus).match(one.tree, only).documents[document]
+            n for n, one in singly.items() if _search(part.archive, one).hits.documents[document]
         ]
 
 
 def _search(archive: Archive, query: Query) -> Part:
-    build, corpus = archive.build, archive.build.corpus
-    if build.manifest.engine != engine().name:
+    """The engine is always asked, so that a server that is down is never hidden by the cache."""
+    built_with = archive.build.manifest.engine
+    if built_with != engine().name:
         raise Unavailable(
-            f"“{archive.collection}” is indexed in {build.manifest.engine}, but the site now uses "
+            f"“{archive.collection}” is indexed in {built_with}, but the site now uses "
             f"{engine().name}. Run: tevo rebuild {archive.collection.slug}"
         )
-    versions, found_scores = engine().search(archive, plan(query.tree, corpus.vocabulary))
-    candidates = corpus.catalogue.of_versions(versions)
-    scope = query.scope.documents(corpus.catalogue)
-    scores = np.zeros(len(scope))
-    scores[candidates] = found_scores
+    engine().check(archive)
+    return _match(archive, query)._replace(archive=archive)
+
+
+@lru_cache(maxsize=32)
+def _match(archive: Archive, query: Query) -> Part:
+    """Kept, because a reader goes on to the next page, the documents and the export."""
+    corpus = archive.build.corpus
     matcher = query.matcher(corpus)
-    hits = matcher.match(query.tree, scope & mask_of(candidates, len(scope)))
-    alone = matcher.match(replace(query, also=()).tree, hits.documents) if query.also else hits
-    return Part(archive, scope, hits, scores, hits.documents & ~alone.documents)
-
-
-def _snippets(hits: Hits, document: int, most: int) -> list[dict[str, Any]]:
-    """Passages around the first hits, with at least one for each name that is there."""
-    corpus, marks = hits.corpus, hits.marks_in(document)
-    first, last = int(corpus.starts[document]), int(corpus.starts[document + 1]) - 1
-    if not len(marks.start):
-        stop = min(first + 2 * SNIPPET_REACH, last)
-        return [excerpt(corpus, first, stop, marks.pairs())] if stop > first else []
-    wanted = [*np.unique(marks.label, return_index=True)[1].tolist(), *range(len(marks.start))[:50]]
-    windows: list[tuple[int, int]] = []
-    for start, stop in marks.only(np.array(wanted)).pairs().tolist():
-        window = max(start - SNIPPET_REACH, first), min(stop + SNIPPET_REACH, last)
-        if all(window[1] <= a or b <= window[0] for a, b in windows):
-            windows.append(window)
-        if len(windows) == most:
-            break
-    return [excerpt(corpus, a, b, marks.pairs()) for a, b in sorted(windows)]
+    candidates = scope = query.scope.documents(corpus.catalogue)
+    if (clause := required(query.tree, corpus)) is not None:
+        found = corpus.catalogue.of_versions(engine().search(archive, clause))
+        candidates = scope & mask_of(found, len(scope))
+    hits = matcher.match(candidates)
+    alone = replace(query, also=()).matcher(corpus).match(hits.documents) if query.also else hits
+    return Part(archive, scope, hits, hits.documents & ~alone.documents)

@@ -7,7 +7,8 @@ from scipy.special import xlogy
 
 from core.arrays import Array, ranges
 from core.build import Build
-from core.query.spans import Spans
+from core.query.matcher import Hits
+from core.query.pieces import pieces
 from core.text.lexicon import Word
 
 REACH = 5
@@ -24,24 +25,25 @@ def log_likelihood(near: Array, near_total: float, everywhere: Array, total: flo
     return 2 * xlogy(cells, cells / expected).sum(axis=0) * np.sign(cells[0] - expected[0])
 
 
-def tally(build: Build, hits: Spans, documents: Array) -> tuple[Array, Array]:
-    """How often each entry stands near a hit, and how often at all, in some documents.
+def tally(hits: Hits, documents: Array) -> tuple[Array, Array]:
+    """How often each entry stands near a hit, and how often at all, in the documents of a mask.
 
     A word that is near two hits counts once, and the hits themselves do not count.
     """
-    corpus = build.corpus
+    corpus = hits.corpus
     near, everywhere = np.zeros((2, len(corpus.vocabulary)), np.int64)
-    for stretch in corpus.stretches(documents=documents):
-        here = hits.only(slice(*np.searchsorted(hits.start, [stretch.start, stretch.stop])))
+    for piece in pieces(corpus, np.flatnonzero(documents)):
+        np.add.at(everywhere, piece.words, 1)
+    for here in hits.matcher.locate(np.flatnonzero(documents & hits.documents)):
         owner = corpus.document_at(here.start)
-        windows = (
-            np.maximum(here.start - REACH, corpus.starts[owner]),
-            np.minimum(here.stop + REACH, corpus.starts[owner + 1]),
-        )
-        words = corpus.words[stretch]
-        close = _covered(*windows, stretch) & ~_covered(here.start, here.stop, stretch)
-        np.add.at(near, words[close], 1)
-        np.add.at(everywhere, words, 1)
+        firsts = np.maximum(corpus.starts[owner], np.append(0, here.stop[:-1]))
+        lefts = np.maximum(here.start - REACH, firsts)
+        lasts = np.minimum(corpus.starts[owner + 1], np.append(lefts[1:], len(corpus.words)))
+        for close in (
+            ranges(lefts, here.start),
+            ranges(here.stop, np.minimum(here.stop + REACH, lasts)),
+        ):
+            np.add.at(near, corpus.words.take(close), 1)
     near[0] = everywhere[0] = 0
     return near, everywhere
 
@@ -67,9 +69,3 @@ def strongest(tallies: list[tuple[Build, Array, Array]], most: int) -> list[dict
         for i in np.argsort(-scores, kind="stable")[:most]
         if scores[i] > 0
     ]
-
-
-def _covered(starts: Array, stops: Array, stretch: slice) -> Array:
-    covered = np.zeros(stretch.stop - stretch.start, bool)
-    covered[ranges(starts, stops) - stretch.start] = True
-    return covered

@@ -8,8 +8,8 @@ from typing import Any, Self
 from core.corpus.scope import Scope
 from core.errors import Mistake
 from core.query.parser import checked, has_place, near
-from core.query.tree import And, During, Node, Or, Phrase
-from core.text.tokens import keys_of
+from core.query.tree import And, During, Near, Node, Or, Phrase, Word
+from core.text.tokens import keys_of, words_of
 
 MOST_ADDITIONS = 30
 
@@ -33,6 +33,8 @@ class Addition:
                 f"“{text}” is not a name to add. Write Sri Lanka, or Ceylon>Sri Lanka@1972-."
             )
         first, last = (int(year) if year else None for year in (match[3], match[5]))
+        if first and last and last < first:
+            raise Mistake(f"The years of “{text}” end before they start.")
         return cls(match[2].strip(), (match[1] or "").strip(), first, last if match[4] else first)
 
     def __str__(self) -> str:
@@ -42,6 +44,13 @@ class Addition:
     @property
     def dated(self) -> bool:
         return bool(self.first_year or self.last_year)
+
+    @property
+    def phrase(self) -> Phrase:
+        """The name as words in a row. With ``=`` before it, case counts."""
+        exact = self.name.startswith("=")
+        words = (Word(text, exact_case=exact, typed=False) for text in words_of(self.name))
+        return Phrase(tuple(words), added=self.name)
 
     def limit(self, node: Node) -> Node:
         years = (f"{year:04}" if year else "" for year in (self.first_year, self.last_year))
@@ -55,7 +64,7 @@ def expand(query: Node, additions: Iterable[Addition]) -> Node:
     groups: dict[tuple[str, ...], list[Addition]] = {}
     for addition in additions:
         groups.setdefault(tuple(keys_of(addition.instead_of)), []).append(addition)
-    whole = [a.limit(Phrase.of(a.name, a.name)) for a in groups.pop((), [])]
+    whole = [a.limit(a.phrase) for a in groups.pop((), [])]
     for keys in sorted(groups, key=len, reverse=True):
         expanded = _stand_in(query, keys, groups[keys])
         if expanded == query:
@@ -63,7 +72,7 @@ def expand(query: Node, additions: Iterable[Addition]) -> Node:
             raise Mistake(
                 f"“{name.name}” cannot stand in for “{name.instead_of}”: it is not in the query."
             )
-        query = expanded
+        query = checked(expanded)
     return checked(Or((query, *whole)) if whole else query)
 
 
@@ -81,22 +90,22 @@ def with_proximity(query: Node, distance: int) -> Node:
 
 def _stand_in(node: Node, keys: tuple[str, ...], additions: list[Addition]) -> Node:
     if isinstance(node, Phrase):
-        at = _find([word.key if word.literal else "" for word in node.words], keys)
-        if at is None or node.added:
+        row = [word.key if word.literal and word.typed else "" for word in node.words]
+        if (at := _find(row, keys)) is None:
             return node
         before, after = node.words[:at], node.words[at + len(keys) :]
         others = (
-            a.limit(replace(node, words=before + Phrase.of(a.name).words + after, added=a.name))
+            a.limit(Phrase(before + a.phrase.words + after, node.field, node.added or a.name))
             for a in additions
         )
         return Or((node, *others))
     parts: Any = tuple(_stand_in(part, keys, additions) for part in node.parts)
     # A name typed without quotation marks is several parts.
-    if isinstance(node, And) or (has_place(node) and not isinstance(node, Or | During)):
+    if isinstance(node, And | Near):
         bare = [_bare_key(part) for part in node.parts]
         if len(keys) > 1 and (at := _find(bare, keys)) is not None:
             typed = replace(node, parts=parts[at : at + len(keys)])
-            either = Or((typed, *(a.limit(Phrase.of(a.name, a.name)) for a in additions)))
+            either = Or((typed, *(a.limit(a.phrase) for a in additions)))
             parts = (*parts[:at], either, *parts[at + len(keys) :])
             if len(parts) == 1:
                 return either
@@ -104,8 +113,10 @@ def _stand_in(node: Node, keys: tuple[str, ...], additions: list[Addition]) -> N
 
 
 def _bare_key(node: Node) -> str:
-    plain = isinstance(node, Phrase) and not (node.field or node.added) and len(node.words) == 1
-    return node.words[0].key if plain and isinstance(node, Phrase) else ""
+    match node:
+        case Phrase(words=(word,), field=None, added="") if word.literal:
+            return word.key
+    return ""
 
 
 def _find(row: list[str], keys: tuple[str, ...]) -> int | None:

@@ -1,137 +1,205 @@
-"""The last word on which documents match, and where."""
+"""The last word on which documents match, where, and how well."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Array, mask_of, offsets
-from core.corpus.catalogue import Catalogue
+from core.arrays import Array, distinct
 from core.corpus.corpus import Corpus
-from core.query.spans import Spans, find_near, find_words
-from core.query.tree import And, During, Near, Node, Not, Or, Phrase, Word
-from core.query.words import similar
-from core.text.tokens import keys_of
+from core.errors import Mistake
+from core.query.fields import in_field
+from core.query.pieces import Piece, pieces
+from core.query.proximity import apart, find_near
+from core.query.spans import Row, Spans
+from core.query.tree import And, During, Near, Node, Not, Or, Phrase, nodes, phrases
 
-OWN_FIELDS = ("title", "id")
+# The usual constants of BM25.
+_K1, _B = 1.2, 0.75
+# A step handles one occurrence once. A query may take this many, or one for each word there is.
+MOST_STEPS = 100_000_000
+
+
+class _Found(NamedTuple):
+    """What a node finds in a piece. Spans lie only in the documents that match."""
+
+    documents: Array  # a mask
+    scores: Array
+    spans: Spans
+    marks: Spans  # the same, but a proximity match is marked word by word
+
+
+class Matcher:
+    """A query made ready for one corpus. Only a branch that holds gives occurrences.
+
+    ``names`` are the added names, in order. No hit counts inside a phrase of ``not_in``.
+    """
+
+    def __init__(
+        self, corpus: Corpus, query: Node, names: Sequence[str] = (), not_in: Sequence[Phrase] = ()
+    ) -> None:
+        self.corpus, self.query = corpus, query
+        self.labels = {name: number for number, name in enumerate(["", *names])}
+        self._longer = [Row.of(corpus.vocabulary, phrase.words) for phrase in not_in]
+        self._rows: dict[Node, Row] = {}
+        self._masks: dict[Node, Array] = {}
+        for node in set(nodes(query)):
+            if isinstance(node, During):
+                self._masks[node] = node.dates.documents(corpus.catalogue)
+            elif isinstance(node, Phrase) and node.field:
+                self._masks[node] = in_field(corpus.catalogue, node)
+            elif isinstance(node, Phrase):
+                self._rows[node] = Row.of(corpus.vocabulary, node.words)
+        self._weights = {node: self._weight(row) for node, row in self._rows.items()}
+        usual_size = max(corpus.size, 1) / max(len(corpus.sizes), 1)
+        self._damping = _K1 * (1 - _B + _B / usual_size * corpus.sizes)
+
+    def match(self, documents: Array) -> "Hits":
+        """Count within the documents of a mask. Positions are found again when they are needed."""
+        share = self.corpus.sizes[documents].sum() / max(self.corpus.size, 1)
+        if share * self._steps(self.query) > max(MOST_STEPS, self.corpus.size):
+            raise Mistake(
+                "The query is too broad: its words are too common. Use rarer words, fewer "
+                "wildcards or fewer words near each other, or narrow the dates."
+            )
+        found, scores = np.zeros(len(documents), bool), np.zeros(len(documents))
+        counts = np.zeros((len(self.labels), len(documents)), np.int32)
+        row = None if self._longer or len(self.labels) > 1 else self._rows.get(self.query)
+        for piece in pieces(self.corpus, np.flatnonzero(documents)):
+            here = piece.documents
+            if row and len(row.singles) == 1:
+                counts[0, here] = own = piece.count_marked(row.anchors.among(piece.words))
+                found[here], scores[here] = own > 0, self._score(self.query, piece, own)
+                continue
+            found[here], scores[here], spans, _ = self._whole(piece, marked=False)
+            for label in self.labels.values():
+                starts = spans.start[spans.label == label] if len(self.labels) > 1 else spans.start
+                counts[label, here] = piece.counts(starts)
+        return Hits(self, found, scores, counts)
+
+    def locate(self, documents: Array, marked: bool = False) -> Iterator[Spans]:
+        """The occurrences, or the marks, in some documents given as sorted numbers."""
+        for piece in pieces(self.corpus, documents):
+            found = self._whole(piece, marked)
+            yield piece.placed(found.marks if marked else found.spans, self.corpus)
+
+    def _whole(self, piece: Piece, marked: bool) -> _Found:
+        excluded = Spans.together([row.find(piece.words) for row in self._longer])
+        reading = _Reading(self, piece, excluded, marked)
+        found = reading.find(self.query, np.ones(len(piece.documents), bool))
+        return found._replace(spans=found.spans.merged(), marks=found.marks.merged())
+
+    def _weight(self, row: Row) -> float:
+        """The sum of the words' inverse document frequencies, as if they fell at random."""
+        rates = np.array([word.count for word in row.singles]) / max(len(self.corpus.sizes), 1)
+        return float(np.log1p(-1 / np.expm1(-np.maximum(rates, 1e-12))).sum())
+
+    def _score(self, node: Node, piece: Piece, counts: Array) -> Array:
+        """BM25, with a phrase or a proximity match as one term."""
+        weight = sum(self._weights[phrase] for phrase in phrases(node))
+        return weight * counts / (counts + self._damping[piece.documents])
+
+    def _steps(self, node: Node) -> float:
+        if isinstance(node, Phrase):
+            return self._rows[node].anchors.count if node in self._rows else 0
+        steps = [self._steps(part) for part in node.parts]
+        if not isinstance(node, Near):
+            return sum(steps)
+        near_rarest = min(
+            1, min(steps) * 2 * (node.distance + len(steps)) / max(self.corpus.size, 1)
+        )
+        nested = any(isinstance(one, Near) for part in node.parts for one in nodes(part))
+        ways = 2 ** (len(steps) - 1) * (1 + nested * node.distance / 10)
+        return sum(steps) * (1 + near_rarest * ways)
 
 
 @dataclass(frozen=True, eq=False)
 class Hits:
-    corpus: Corpus
-    documents: Array  # a mask
-    occurrences: Spans  # none overlap
-    marks: Spans  # the same, but a proximity match is marked word by word
+    """What a query found. Each array has a value for every document of the corpus."""
 
-    @cached_property
-    def bounds(self) -> Array:
-        """Document d has the occurrences from ``bounds[d]`` up to ``bounds[d + 1]``."""
-        return np.searchsorted(self.occurrences.start, self.corpus.starts)
+    matcher: Matcher
+    documents: Array  # a mask
+    scores: Array
+    by_label: Array  # a row of counts for the query, and one for each added name
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.matcher.corpus
 
     def counts(self, label: int | None = None) -> Array:
-        """The occurrences in each document, of one label or of all."""
-        if label is None:
-            return np.diff(self.bounds)
-        return np.diff(offsets(self.occurrences.label == label)[self.bounds])
+        """The occurrences in each document, of one label or of all. None overlap."""
+        if label is None and len(self.by_label) > 1:
+            return self.by_label.sum(axis=0)
+        return self.by_label[label or 0]
 
-    def marks_in(self, document: int) -> Spans:
-        ends = self.corpus.starts[document : document + 2]
-        return self.marks.only(slice(*np.searchsorted(self.marks.start, ends)))
+    def occurrences_in(self, documents: Array) -> Spans:
+        return Spans.together(list(self._locate(documents, marked=False)))
+
+    def marks_in(self, documents: Array | int) -> Spans:
+        """The occurrences, but for a proximity match its parts alone."""
+        return Spans.together(list(self._locate(np.atleast_1d(documents), marked=True)))
+
+    def _locate(self, documents: Array, marked: bool) -> Iterator[Spans]:
+        return self.matcher.locate(distinct(documents[self.documents[documents]]), marked)
 
 
-class _Found(NamedTuple):
-    documents: Array
-    spans: Spans
-    marks: Spans
+@dataclass
+class _Reading:
+    """A matcher at work on one piece."""
 
+    matcher: Matcher
+    piece: Piece
+    excluded: Spans
+    marked: bool
 
-class Matcher:
-    """``names`` are the added names, in order. No hit counts inside a phrase of ``not_in``."""
-
-    def __init__(
-        self, corpus: Corpus, names: Sequence[str] = (), not_in: Sequence[Phrase] = ()
-    ) -> None:
-        self.corpus = corpus
-        self.labels = {name: number for number, name in enumerate(["", *names])}
-        self.excluded = Spans.together([find_words(corpus, phrase.words) for phrase in not_in])
-
-    def match(self, query: Node, documents: Array) -> Hits:
-        """Match within the documents of a mask. Only a branch that holds gives occurrences."""
-        found = self._find(query, documents)
-        spans = found.spans.merged()
-        marks = spans if found.marks is found.spans else found.marks.merged()
-        return Hits(self.corpus, found.documents, spans, marks)
-
-    def _find(self, node: Node, documents: Array) -> _Found:
-        corpus, nothing = self.corpus, Spans.together([])
+    def find(self, node: Node, documents: Array, nested: bool = False) -> _Found:
+        """``nested`` in a proximity search, an inner one gives all its matches, overlapping too."""
+        piece, masks = self.piece, self.matcher._masks
+        if not documents.any():
+            return self._holds(documents)
         match node:
             case Phrase(field=None):
-                spans = find_words(corpus, node.words, documents)
-                spans.label[:] = self.labels[node.added]
+                spans = piece.keep(self.matcher._rows[node].find(piece.words), documents)
+                spans.label[:] = self.matcher.labels[node.added]
                 if len(self.excluded.start):
                     spans = spans.only(~spans.inside(self.excluded, strictly=True))
-                return _Found(corpus.count_by_document(spans.start) > 0, spans, spans)
+                return self._at(node, spans, [spans])
             case Phrase():
-                return _Found(documents & _in_field(corpus.catalogue, node), nothing, nothing)
+                return self._holds(documents & masks[node][piece.documents])
             case Not(parts=(part,)):
-                return _Found(documents & ~self._find(part, documents).documents, nothing, nothing)
-            case Or():
-                found = [self._find(part, documents) for part in node.parts]
-                return _together(np.logical_or.reduce([f.documents for f in found]), found)
+                return self._holds(documents & ~self.find(part, documents).documents)
             case During():
-                return self._find(
-                    And(node.parts), documents & node.dates.documents(corpus.catalogue)
-                )
+                return self.find(And(node.parts), documents & masks[node][piece.documents], nested)
+            case Or():
+                found = [self.find(part, documents, nested) for part in node.parts]
+                return self._all(np.logical_or.reduce([one.documents for one in found]), found)
         found = []
         for part in node.parts:
-            found.append(self._find(part, documents))
+            found.append(self.find(part, documents, nested or isinstance(node, Near)))
             documents = found[-1].documents
-        found = [self._within(one, documents) for one in found]
         if not isinstance(node, Near):
-            return _together(documents, found)
-        spans = find_near(corpus, [one.spans for one in found], node.distance)
-        marks = Spans.together([one.marks.only(one.marks.inside(spans)) for one in found])
-        return _Found(corpus.count_by_document(spans.start) > 0, spans, marks)
+            return self._all(documents, found)
+        spans = find_near([one.spans for one in found], node.distance, piece.starts)
+        spans = spans if nested else apart(spans)
+        marks = (one.marks.only(one.marks.inside(spans)) for one in found)
+        return self._at(node, spans, list(marks) if self.marked else [])
 
-    def _within(self, found: _Found, documents: Array) -> _Found:
-        def inside(spans: Spans) -> Spans:
-            return spans.only(np.repeat(documents, self.corpus.count_by_document(spans.start)))
+    def _holds(self, documents: Array) -> _Found:
+        return _Found(documents, np.zeros(len(documents)), _NOWHERE, _NOWHERE)
 
-        spans = inside(found.spans)
+    def _at(self, node: Node, spans: Spans, marks: list[Spans]) -> _Found:
+        counts = self.piece.counts(spans.start)
+        scores = self.matcher._score(node, self.piece, counts)
+        return _Found(counts > 0, scores, spans, Spans.together(marks) if self.marked else _NOWHERE)
+
+    def _all(self, documents: Array, found: list[_Found]) -> _Found:
         return _Found(
-            documents, spans, spans if found.marks is found.spans else inside(found.marks)
+            documents,
+            documents * sum((one.scores for one in found), 0.0),
+            Spans.together([self.piece.keep(one.spans, documents) for one in found]),
+            Spans.together([self.piece.keep(one.marks, documents) for one in found]),
         )
 
 
-def _together(documents: Array, found: list[_Found]) -> _Found:
-    spans = Spans.together([one.spans for one in found])
-    same = all(one.marks is one.spans for one in found)
-    return _Found(documents, spans, spans if same else Spans.together([one.marks for one in found]))
-
-
-def _in_field(catalogue: Catalogue, phrase: Phrase) -> Array:
-    """The documents with these words in a row in a field."""
-    assert phrase.field
-    keys, row, owner = _field_words(catalogue, phrase.field)
-    at = np.arange(len(row))
-    for step, word in enumerate(phrase.words):
-        at = at[np.isin(row[at + step], similar(keys, Word(word.text, word.edits)))]
-    values = np.unique(owner[at])
-    if phrase.field not in OWN_FIELDS:
-        values = catalogue.holding(values + catalogue.fields.get(phrase.field, range(0)).start)
-    return mask_of(values, len(catalogue))
-
-
-@lru_cache(maxsize=16)
-def _field_words(catalogue: Catalogue, field: str) -> tuple[list[str], Array, Array]:
-    """A field's distinct keys; its values as one row of them; and the value that each is from."""
-    if field in OWN_FIELDS:
-        values = getattr(catalogue, field).tolist()
-    else:
-        values = [catalogue.value(facet) for facet in catalogue.fields.get(field, ())]
-    numbers: dict[str, int] = {}
-    rows = [[numbers.setdefault(k, len(numbers)) for k in [*keys_of(v), ""]] for v in values]
-    owner = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
-    return list(numbers), np.array([number for row in rows for number in row], np.int64), owner
+_NOWHERE = Spans.together([])

@@ -10,7 +10,7 @@ from lark import Lark, Token, Transformer, UnexpectedInput
 
 from core.corpus.scope import Scope
 from core.errors import Mistake
-from core.query.tree import And, During, Near, Node, Not, Or, Phrase, Word, phrases
+from core.query.tree import OWN_FIELDS, And, During, Near, Node, Not, Or, Phrase, Word, phrases
 from core.text.tokens import WORD
 
 LONGEST_QUERY = 2000
@@ -26,16 +26,18 @@ _GRAMMAR = r"""
     ?all: near (_AND? near)*
     ?near: signed (NEAR signed)*
     ?signed: NOT signed -> negation | _PLUS? FIELD atom -> field | _PLUS? atom
+        | RANGE -> range
     ?atom: _OPEN any _CLOSE | [EXACT] (QUOTED | TERM) [TILDE] -> words
 
-    _OR.2: /OR(?![^\s("“„«])/ | "|"
+    _OR.2: /OR(?![^\s("“„«])/ | /\|\|?/
     _AND.2: /AND(?![^\s("“„«])/
     NOT.2: /NOT(?![^\s("“„«])/ | /[-−–](?=[\w("“„«*?=])/
-    NEAR.2: /NEAR(\/\d+)?(?![^\s("“„«])/
-    FIELD.2: /[^\W\d][\w.]*:(?=[\w("“„«*?=])/
+    NEAR.2: /(NEAR|(?i:near|w)\/[0-9]+)(?![^\s("“„«])/
+    FIELD.2: /[^\W\d][\w.-]*:(?=[\w("“„«*?=])/
     _PLUS.2: /\+(?=[\w("“„«*?=])/
     EXACT.2: /=(?=[\w"“„«*?])/
-    TILDE: /~\d*/
+    RANGE.3: /[\w.]+:[\[{<>]/
+    TILDE: /~[0-9]*(\.[0-9]+)?/
     _OPEN: "("
     _CLOSE: ")"
     QUOTED: /["“„«][^"“”„«»]*["”“»]/
@@ -43,6 +45,7 @@ _GRAMMAR = r"""
     %ignore /\s+/
 """
 _PATTERN = regex.compile(rf"(?:{WORD}|[*?])+", regex.V1)
+_QUESTION_MARK = regex.compile(r"(?<!\?)\?(?![\w*?])")
 
 
 class QueryMistake(Mistake):
@@ -117,26 +120,33 @@ class _Builder(Transformer[Token, Node | None]):
 
     def field(self, children: list[Any]) -> Node | None:
         name, node = children
-        return node if node is None or name == "text:" else _in_field(node, name)
+        return node if node is None or name.lower() == "text:" else _in_field(node, name)
+
+    def range(self, children: list[Any]) -> None:
+        cause = "Only dates have ranges, which are written date:1848/1852"
+        raise QueryMistake(cause, children[0].start_pos)
 
     def words(self, children: list[Any]) -> Node | None:
         exact, token, tilde = children
-        texts = _PATTERN.findall(token)
-        if token.type == "TERM" and not any(text.strip("?") for text in texts):
+        quoted = token.type == "QUOTED"
+        # A quotation that asks a question ends a word with a mark, not with a wildcard.
+        texts = _PATTERN.findall(_QUESTION_MARK.sub("", token) if quoted else token)
+        if not any(text.strip("?") for text in texts):
             return None
-        for text in texts:
-            if not text.strip("*?") and not any(other.strip("*?") for other in texts):
-                raise QueryMistake("A wildcard alone is too broad: add a letter", token.start_pos)
+        if not any(text.strip("*?") for text in texts):
+            raise QueryMistake("A wildcard alone is too broad: add a letter", token.start_pos)
         words = [Word(regex.sub(r"\*+", "*", text), exact_case=bool(exact)) for text in texts]
-        if tilde and token.type == "QUOTED" and len(words) > 1:
+        if tilde and "." in tilde:
+            raise QueryMistake("Write a whole number after ~", tilde.start_pos)
+        if tilde and quoted:
             return near([Phrase((word,)) for word in words], int(tilde[1:] or 10), tilde.start_pos)
-        if tilde and token.type == "TERM":
+        if tilde:
             edits = int(tilde[1:] or 1 + (len(token) > 5))
             if edits > 2 or any(word.wild for word in words) or exact:
                 cause = "A fuzzy word differs by at most 2 letters, and has no wildcard or ="
                 raise QueryMistake(cause, tilde.start_pos)
             words = [replace(word, edits=edits) for word in words]
-        return Phrase(tuple(words)) if words else None
+        return Phrase(tuple(words))
 
 
 @cache
@@ -164,10 +174,18 @@ def _in_field(node: Node, name: Token) -> Node:
     if not isinstance(node, Phrase):
         parts: Any = tuple(_in_field(part, name) for part in node.parts)
         return replace(node, parts=parts)
-    if name == "date:":
-        date = "-".join(word.text for word in node.words)
-        return During((), Scope.parse(date, date))
-    return replace(node, field=node.field or name[:-1])
+    field = name[:-1].lower() if name[:-1].lower() in ("date", *OWN_FIELDS) else name[:-1]
+    if field != "date":
+        return replace(node, field=node.field or field)
+    date = "-".join(word.text for word in node.words)
+    try:
+        dates = Scope.parse(date, date)
+    except Mistake:
+        dates = Scope()
+    if not dates.start:
+        cause = "A date is written date:1848, date:1848-03-25, date:1840s or date:1848/1852"
+        raise QueryMistake(cause, name.start_pos)
+    return During((), dates)
 
 
 def _explain(error: UnexpectedInput, text: str) -> QueryMistake:
@@ -175,12 +193,10 @@ def _explain(error: UnexpectedInput, text: str) -> QueryMistake:
     if token is None:
         return QueryMistake("This quotation mark has no partner", error.pos_in_stream)
     if token.type != "$END":
-        unopened = token == ")" and text.count("(", 0, token.start_pos) <= text.count(
-            ")", 0, token.start_pos
-        )
-        cause = (
-            "This bracket was never opened" if unopened else f"A word is missing before “{token}”"
-        )
+        before = text[: token.start_pos]
+        unopened = token == ")" and before.count("(") <= before.count(")")
+        missing = f"A word is missing before “{token}”"
+        cause = "This bracket was never opened" if unopened else missing
         return QueryMistake(cause, token.start_pos)
     if "_CLOSE" in getattr(error, "expected", ()):
         opened = []

@@ -1,7 +1,7 @@
-"""What a search engine is asked, and what it is given to index.
+"""What a search engine is asked.
 
-An engine only narrows and ranks. It gets plain keys joined by *and* and *or*, which every true
-match satisfies. Phrases, proximity, case and negation are left to the matcher.
+An engine finds the documents that are worth reading. It gets plain keys joined by *and* and *or*,
+which every true match satisfies. Phrases, proximity, case and negation are left to the matcher.
 """
 
 from collections.abc import Iterator
@@ -12,13 +12,14 @@ import numpy as np
 
 from core.arrays import Array, mask_of
 from core.corpus.corpus import Corpus
-from core.corpus.vocabulary import Vocabulary
-from core.query.tree import Node, Not, Or, Phrase, Word, phrases
+from core.query.tree import Node, Not, Or, Phrase, Word
 from core.query.words import keys_for
 
 # A word that stands for more keys than this narrows too little to be worth sending.
 MOST_KEYS = 1000
-RANKED_KEYS = 10
+# So does one that occurs more often than this, and than once in ten documents: fetching its
+# documents' numbers would take longer than reading the rest.
+MOST_OCCURRENCES = 20_000
 
 
 @dataclass(frozen=True)
@@ -29,25 +30,6 @@ class Group:
 
 # A list of keys is met by any one of them.
 Clause: TypeAlias = Group | list[str]
-
-
-@dataclass(frozen=True)
-class Plan:
-    required: Clause | None  # None: every document
-    ranking: list[tuple[str, ...]]  # words and phrases that raise a document's score
-
-
-def plan(query: Node, vocabulary: Vocabulary) -> Plan:
-    ranking: list[tuple[str, ...]] = []
-    for phrase in phrases(query, negated=False):
-        if phrase.field is None and all(word.literal for word in phrase.words):
-            ranking.append(tuple(word.key for word in phrase.words))
-        elif phrase.field is None:
-            for word in phrase.words:
-                keys = keys_for(vocabulary, word)
-                commonest = keys[np.argsort(-vocabulary.key_count[keys], kind="stable")]
-                ranking += [(key,) for key in vocabulary.keys.take(commonest[:RANKED_KEYS])]
-    return Plan(_required(query, vocabulary), list(dict.fromkeys(ranking)))
 
 
 def indexed_texts(corpus: Corpus, documents: Array) -> Iterator[tuple[int, str]]:
@@ -62,21 +44,29 @@ def indexed_texts(corpus: Corpus, documents: Array) -> Iterator[tuple[int, str]]
         yield int(corpus.catalogue.version[document]), " ".join(both)
 
 
-def _required(node: Node, vocabulary: Vocabulary) -> Clause | None:
+def required(node: Node, corpus: Corpus) -> Clause | None:
+    """What every document that matches must have. None if any document may match."""
     if isinstance(node, Not) or (isinstance(node, Phrase) and node.field):
         return None
     if isinstance(node, Phrase):
-        parts = [_any_key(vocabulary, word) for word in node.words]
+        parts = [_any_key(corpus, word) for word in node.words]
     else:
-        parts = [_required(part, vocabulary) for part in node.parts]
-    known = tuple(part for part in parts if part is not None)
-    if not known or (isinstance(node, Or) and len(known) < len(parts)):
+        parts = [required(part, corpus) for part in node.parts]
+    operator: Literal["and", "or"] = "or" if isinstance(node, Or) else "and"
+    if operator == "or" and None in parts:
         return None
-    return known[0] if len(known) == 1 else Group("or" if isinstance(node, Or) else "and", known)
+    # Servers limit how deep clauses nest.
+    flat: list[Clause] = []
+    for part in parts:
+        if part is not None:
+            flat += part.parts if isinstance(part, Group) and part.operator == operator else [part]
+    return Group(operator, tuple(flat)) if len(flat) > 1 else next(iter(flat), None)
 
 
-def _any_key(vocabulary: Vocabulary, word: Word) -> Clause | None:
-    if word.literal:
-        return [word.key]
-    keys = keys_for(vocabulary, word)
-    return vocabulary.keys.take(keys) if len(keys) <= MOST_KEYS else None
+def _any_key(corpus: Corpus, word: Word) -> Clause | None:
+    vocabulary, keys = corpus.vocabulary, keys_for(corpus.vocabulary, word)
+    most = max(MOST_OCCURRENCES, len(corpus.catalogue) // 10)
+    if len(keys) > MOST_KEYS or vocabulary.key_count[keys].sum() > most:
+        return None
+    # Half of a word that was broken over two lines is indexed, but is no key of its own.
+    return [word.key] if word.literal else vocabulary.keys.take(keys)

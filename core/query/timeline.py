@@ -1,11 +1,14 @@
 """Exact counts over time."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from core.arrays import Array
+from core.corpus.catalogue import Catalogue
 from core.corpus.corpus import Corpus
 
 INTERVALS = {"month": 1, "year": 12, "decade": 120}
@@ -20,19 +23,14 @@ class Timeline:
 
     def __init__(self, parts: Sequence[tuple[Corpus, Array]], interval: str = "year") -> None:
         self.interval, width = interval, INTERVALS[interval]
-        first, last, self._scope, sizes = (
-            np.concatenate(column)
-            for column in zip(
-                *((c.catalogue.first_day, c.catalogue.last_day, s, c.sizes) for c, s in parts),
-                strict=True,
-            )
-        )
-        opening, closing = ((d // 10000 * 12 + d // 100 % 100 - 1) // width for d in (first, last))
-        self._undated, self._wide = first == 0, (first > 0) & (opening != closing)
-        self._placed = self._scope & (first > 0) & ~self._wide
-        steps, self._bin = np.unique(opening[self._placed], return_inverse=True)
-        self.months = steps * width
-        self.words = self.sum([sizes])
+        self._scope = np.concatenate([scope for _, scope in parts])
+        opening, closing = np.hstack([_months(corpus.catalogue) for corpus, _ in parts]) // width
+        self._undated, self._wide = opening < 0, opening != closing
+        self._placed = self._scope & ~self._undated & ~self._wide
+        held = np.bincount(opening[self._placed]) > 0
+        self._bin = (np.cumsum(held) - 1)[opening[self._placed]]
+        self.months = np.flatnonzero(held) * width
+        self.words = self.sum([corpus.sizes for corpus, _ in parts])
 
     def sum(self, values: Sequence[Array]) -> Array:
         """Sum a value of each document, given corpus by corpus, for each interval."""
@@ -72,7 +70,7 @@ class Timeline:
                 "end": self._when(b - width)["date"],
                 "span": [(a + width) / 12, b / 12],
             }
-            for a, b in zip(months, months[1:], strict=False)
+            for a, b in pairwise(months)
             if b - a > width
         ]
 
@@ -81,6 +79,13 @@ class Timeline:
         if self.interval == "month":
             return {"year": year, "month": within + 1, "date": f"{year:04}-{within + 1:02}"}
         return {"year": year, "date": f"{year:04}" + "s" * (self.interval == "decade")}
+
+
+@lru_cache(maxsize=16)
+def _months(catalogue: Catalogue) -> Array:
+    """The first and the last month of each document's date, counted from year 0; -1 if undated."""
+    days = np.array([catalogue.first_day, catalogue.last_day])
+    return (days // 10000 * 12 + days // 100 % 100 - 1).astype(np.int32)
 
 
 def frequency(corpus: Corpus, starts: Array, documents: Array | None = None) -> dict[str, Any]:

@@ -7,6 +7,9 @@ from typing import TypeAlias
 from core.corpus.scope import Scope
 from core.text.tokens import fold, words_of
 
+# Fields that every document has, beside its metadata.
+OWN_FIELDS = ("title", "id")
+
 
 @dataclass(frozen=True)
 class Word:
@@ -15,6 +18,7 @@ class Word:
     text: str
     edits: int = 0
     exact_case: bool = False
+    typed: bool = True  # False in a name that stands in for another
 
     @property
     def key(self) -> str:
@@ -76,6 +80,12 @@ class During:
 Node: TypeAlias = Phrase | Near | And | Or | Not | During
 
 
+def nodes(node: Node) -> Iterator[Node]:
+    yield node
+    for part in () if isinstance(node, Phrase) else node.parts:
+        yield from nodes(part)
+
+
 def phrases(node: Node, negated: bool = True) -> Iterator[Phrase]:
     """The leaves from left to right; without ``negated``, only those that are looked for."""
     if isinstance(node, Phrase):
@@ -94,12 +104,11 @@ def describe(node: Node, nested: bool = False) -> str:
         case Not():
             return f"NOT {parts[0]}"
         case During(dates=dates):
-            limits = [f"from {dates.start}"] * bool(dates.start) + [f"to {dates.end}"] * bool(
-                dates.end
-            )
-            text = " ".join([*(parts or ["dated"]), *limits])
+            ends = (("from", dates.start), ("to", dates.end))
+            text = " ".join([*(parts or ["dated"]), *(f"{w} {date}" for w, date in ends if date)])
         case Near(distance=distance):
-            text = f"{' and '.join(parts)} with at most {distance} other words between"
+            others = f"{distance} other word{'s' * (distance != 1)}"
+            text = f"{' and '.join(parts)} with at most {others} between"
         case _:
             text = (" AND " if isinstance(node, And) else " OR ").join(parts)
     return f"({text})" if nested else text
@@ -110,6 +119,8 @@ def _describe_phrase(phrase: Phrase) -> str:
     notes = [f"in {phrase.field}"] if phrase.field else []
     if any(word.exact_case for word in phrase.words):
         notes.append("in exactly this case")
+    if "?" in text:
+        notes.append("? is any one letter")
     if edits := max(word.edits for word in phrase.words):
         notes.append(f"give or take {edits} letter{'s' * (edits > 1)}")
     return f"“{text}”" + (f" [{', '.join(notes)}]" if notes else "")

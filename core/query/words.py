@@ -39,17 +39,23 @@ def similar(keys: list[str], word: Word) -> Array:
     return np.array([i for i in matching if keys[i] and " " not in keys[i]], np.int64)
 
 
+@lru_cache(maxsize=64)
 def entries_for(vocabulary: Vocabulary, word: Word) -> Array:
     entries = vocabulary.found_under(keys_for(vocabulary, word))
     if not word.exact_case:
         return entries
+    printed, read = (strings.take(entries) for strings in (vocabulary.printed, vocabulary.reading))
+    return entries[in_case(printed, word) | in_case(read, word)]
+
+
+def in_case(spellings: list[str], word: Word) -> Array:
+    """Which spellings have the word's own capitals and small letters."""
     matches = re.compile(fnmatch.translate(unaccented(word.text))).match
-    readings = zip(vocabulary.printed.take(entries), vocabulary.reading.take(entries), strict=True)
-    return entries[np.array([any(matches(unaccented(r)) for r in both) for both in readings], bool)]
+    return np.array([bool(matches(unaccented(spelling))) for spelling in spellings], bool)
 
 
 def entries_for_halves(vocabulary: Vocabulary, first: Word, second: Word) -> Array:
-    """The entries printed as these two words but read as one, as *co-/operation* at a line's end."""
+    """The entries printed as two words but read as one, as *co-/operation* at a line's end."""
     plain = first.literal and second.literal and not first.exact_case
     return vocabulary.found_under(vocabulary.known([f"{first.key} {second.key}"] * plain))
 

@@ -1,6 +1,6 @@
-"""The search engines. Each indexes the keys that ``core`` made, and answers a ``Plan``."""
+"""The search engines. Each indexes the keys that ``core`` made, and answers a ``Clause``."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Protocol
 
@@ -11,7 +11,7 @@ from ingest.models import Collection
 
 if TYPE_CHECKING:
     from core.arrays import Array
-    from core.query.plan import Plan
+    from core.query.plan import Clause
 
 
 class Engine(Protocol):
@@ -20,16 +20,25 @@ class Engine(Protocol):
     def index(self, archive: Archive, texts: Iterable[tuple[int, str]]) -> None:
         """Make a build's index from each version's keys."""
 
-    def search(self, archive: Archive, plan: "Plan") -> tuple["Array", "Array"]:
-        """Every version that meets the plan, and its score."""
+    def extend(
+        self,
+        archive: Archive,
+        base: Archive,
+        texts: Iterable[tuple[int, str]],
+        withdrawn: Sequence[int],
+    ) -> None:
+        """Make a build's index from that of an earlier one, which goes on answering unchanged."""
+
+    def search(self, archive: Archive, clause: "Clause") -> "Array":
+        """Every version that meets the clause."""
 
     def go_live(self, archive: Archive) -> None: ...
 
     def tidy(self, collection: Collection, keep: Container[str]) -> None:
         """Delete the indexes of all builds but some."""
 
-    def check(self) -> None:
-        """Raise ``Unavailable`` if the engine cannot answer."""
+    def check(self, archive: Archive | None = None) -> None:
+        """Raise ``Unavailable`` if the engine cannot answer, at all or about one build."""
 
 
 def engine() -> Engine:

@@ -1,182 +1,160 @@
-"""Elasticsearch or OpenSearch, through requests that both accept.
+"""Elasticsearch or OpenSearch, through requests that both accept."""
 
-The ``elasticsearch`` client refuses to talk to OpenSearch, so its transport is used directly.
-"""
-
-import base64
-import time
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Sequence
+from itertools import chain
+from time import sleep
 from typing import Any
-from urllib.parse import unquote, urlencode, urlsplit
 
 import numpy as np
-from elastic_transport import Transport, TransportError
-from elastic_transport.client_utils import url_to_node_config
 from elasticsearch.dsl import Q
 from elasticsearch.dsl.query import Query
 
 from core.arrays import Array
 from core.errors import Unavailable
-from core.query.plan import Clause, Group, Plan
+from core.query.plan import Clause, Group
+from fokas.engines.connection import PAUSES, Connection
 from ingest.access import Archive
 from ingest.models import Collection
 from ingest.reading import batches
 
 PAGE = 10_000
 CHARACTERS_PER_BULK = 4_000_000
-# How long to wait before each new attempt when the server says that it is too busy.
-PAUSES = (0.2, 0.5, 1, 2, 4, 8, 15, 30, 60)
+DOCUMENTS_PER_BULK = 2000
 
-_INDEX = {
-    # Several shards would each rank by their own statistics.
-    "settings": {"number_of_shards": 1, "auto_expand_replicas": "0-1", "refresh_interval": "-1"},
-    "mappings": {
-        "dynamic": "strict",
-        "_source": {"enabled": False},
-        "properties": {
-            "version": {"type": "long"},
-            "text": {"type": "text", "analyzer": "whitespace"},
-        },
+_PREFIX = "tevo-"
+_SETTINGS = {"number_of_shards": 1, "auto_expand_replicas": "0-1", "refresh_interval": "-1"}
+_MAPPINGS = {
+    "dynamic": "strict",
+    "_source": {"enabled": False},
+    "properties": {
+        "version": {"type": "long"},
+        "text": {"type": "text", "analyzer": "whitespace", "index_options": "docs", "norms": False},
     },
 }
+# A second attempt at a build adds to the first one's index. Ids make that harmless.
+_EXISTS = "resource_already_exists_exception"
+# A reader is waiting, so a busy server gets two more chances and no more.
+_READER_PAUSES = PAUSES[:2]
+
+# The lines of one action in a bulk request.
+Action = tuple[dict[str, Any], ...]
 
 
 class Elastic:
     name = "elasticsearch"
 
     def __init__(self, url: str, api_key: str, ca_file: str) -> None:
-        parts = urlsplit(url)
-        self.address = parts._replace(netloc=parts.netloc.rpartition("@")[2]).geturl()
-        self.headers = {"accept": "application/json"}
-        if api_key:
-            self.headers["authorization"] = f"ApiKey {api_key}"
-        elif parts.username:
-            pair = f"{unquote(parts.username)}:{unquote(parts.password or '')}"
-            self.headers["authorization"] = f"Basic {base64.b64encode(pair.encode()).decode()}"
-        try:
-            node = url_to_node_config(self.address, use_default_ports_for_scheme=True)
-            node = node.replace(ca_certs=ca_file) if ca_file else node
-            self.transport = Transport([node], max_retries=1, retry_on_status=())
-        except ValueError as error:
-            raise Unavailable(f"The search server's settings are wrong: {error}") from error
+        self.send = Connection(url, api_key, ca_file).send
 
     def index(self, archive: Archive, texts: Iterable[tuple[int, str]]) -> None:
-        name = _index_name(archive)
-        # A second attempt adds to the first one's index. Ids make that harmless.
-        self._send("PUT", f"/{name}", _INDEX, allow="resource_already_exists_exception")
-        for batch in batches(texts, lambda pair: len(pair[1]), CHARACTERS_PER_BULK, 2000):
-            self._bulk(name, batch)
-        self._send("POST", f"/{name}/_refresh")
-        held, sent = self._send("GET", f"/{name}/_count")["count"], len(archive.build.corpus.sizes)
-        if held != sent:
-            raise Unavailable(f"The search server holds {held:,} of {sent:,} documents.")
+        body = {"settings": _SETTINGS, "mappings": _MAPPINGS}
+        self.send("PUT", f"/{_index(archive)}", body, allow=_EXISTS)
+        self._fill(archive, texts, ())
 
-    def search(self, archive: Archive, plan: Plan) -> tuple[Array, Array]:
-        required = Q("match_all") if plan.required is None else _compile(plan.required)
-        ranking = [Q("match_phrase", text=" ".join(keys)) for keys in plan.ranking]
+    def extend(
+        self,
+        archive: Archive,
+        base: Archive,
+        texts: Iterable[tuple[int, str]],
+        withdrawn: Sequence[int],
+    ) -> None:
+        """Only an index that is closed to writes can be cloned."""
+        self.send("PUT", f"/{_index(base)}/_block/write")
+        body = {"settings": _SETTINGS | {"blocks.write": None}}
+        self.send("PUT", f"/{_index(base)}/_clone/{_index(archive)}", body, allow=_EXISTS)
+        self._fill(archive, texts, withdrawn)
+
+    def search(self, archive: Archive, clause: Clause) -> Array:
+        """A build's index never changes, so paging needs no point in time."""
         body = {
-            "query": Q("bool", filter=[required], should=ranking).to_dict(),
+            "query": Q("bool", filter=[_compile(clause)]).to_dict(),
             "size": PAGE,
             "sort": ["version"],
-            "track_scores": True,
             "track_total_hits": False,
             "stored_fields": "_none_",
         }
-        options = {
-            "allow_partial_search_results": "false",
-            "filter_path": "hits.hits.sort,hits.hits._score,took",
-        }
-        path, hits = f"/{_index_name(archive)}/_search?{urlencode(options)}", []
+        options = "allow_partial_search_results=false&filter_path=hits.hits.sort,error"
+        path = f"/{_index(archive)}/_search?{options}"
+        versions: list[int] = []
         while True:
-            page = self._send("POST", path, body, timeout=30).get("hits", {}).get("hits", [])
-            hits += page
+            answer = self.send("POST", path, body, timeout=30, pauses=_READER_PAUSES)
+            page = answer.get("hits", {}).get("hits", [])
+            versions += [hit["sort"][0] for hit in page]
             if len(page) < PAGE:
-                versions = np.array([hit["sort"][0] for hit in hits], np.int64)
-                return versions, np.array([hit["_score"] for hit in hits])
+                return np.array(versions, np.int64)
             body["search_after"] = page[-1]["sort"]
 
     def go_live(self, archive: Archive) -> None:
         """Swap the collection's alias, in one request."""
-        alias, name = _alias(archive.collection), _index_name(archive)
-        holders = [
-            index for index, held in self._indexes(archive.collection).items() if alias in held
-        ]
+        alias, name = _alias(archive.collection), _index(archive)
         actions = [
-            {"remove": {"index": index, "alias": alias}} for index in holders if index != name
+            {"remove": {"index": index, "alias": alias}}
+            for index, details in self._indexes(archive.collection).items()
+            if alias in details["aliases"] and index != name
         ]
-        self._send(
-            "POST", "/_aliases", {"actions": [*actions, {"add": {"index": name, "alias": alias}}]}
-        )
+        actions.append({"add": {"index": name, "alias": alias}})
+        self.send("POST", "/_aliases", {"actions": actions})
 
     def tidy(self, collection: Collection, keep: Container[str]) -> None:
         for index in self._indexes(collection):
             if index.rpartition("-")[2] not in keep:
-                self._send("DELETE", f"/{index}", allow="index_not_found_exception")
+                self.send("DELETE", f"/{index}", allow="index_not_found_exception")
 
-    def check(self) -> None:
-        self._send("GET", "/", timeout=3)
+    def check(self, archive: Archive | None = None) -> None:
+        """Ask only about our own indexes, so that no privilege on the cluster is needed."""
+        name = _index(archive) if archive else f"{_PREFIX}*"
+        self.send("GET", f"/{name}/_alias", timeout=5, pauses=_READER_PAUSES)
 
-    def _indexes(self, collection: Collection) -> dict[str, dict[str, Any]]:
-        found = self._send("GET", f"/{_alias(collection)}-*/_alias")
-        return {index: details["aliases"] for index, details in found.items()}
+    def _indexes(self, collection: Collection) -> dict[str, Any]:
+        return self.send("GET", f"/{_alias(collection)}-*/_alias")
 
-    def _bulk(self, index: str, batch: list[tuple[int, str]]) -> None:
+    def _fill(
+        self, archive: Archive, texts: Iterable[tuple[int, str]], withdrawn: Sequence[int]
+    ) -> None:
+        name = _index(archive)
+        actions: Iterable[Action] = chain(
+            (({"delete": {"_id": str(version)}},) for version in withdrawn),
+            (({"index": {"_id": str(v)}}, {"version": v, "text": text}) for v, text in texts),
+        )
+        for batch in batches(
+            actions,
+            lambda lines: len(lines[-1].get("text", "")),
+            CHARACTERS_PER_BULK,
+            DOCUMENTS_PER_BULK,
+        ):
+            self._bulk(name, batch)
+        self.send("POST", f"/{name}/_refresh")
+        held, sent = self.send("GET", f"/{name}/_count")["count"], len(archive.build.corpus.sizes)
+        if held != sent:
+            raise Unavailable(f"The search server holds {held:,} of {sent:,} documents.")
+
+    def _bulk(self, index: str, batch: list[Action]) -> None:
+        """Send actions, and again those that the server was too busy for."""
         for pause in PAUSES:
-            lines = [
-                line
-                for version, text in batch
-                for line in ({"index": {"_id": str(version)}}, {"version": version, "text": text})
-            ]
-            answer = self._send("POST", f"/{index}/_bulk", lines, busy_is_fine=True)
-            items = (
-                [item["index"] for item in answer["items"]]
-                if answer
-                else [{"status": 429}] * len(batch)
-            )
+            answer = self.send("POST", f"/{index}/_bulk", list(chain.from_iterable(batch)))
+            items = [outcome for item in answer["items"] for outcome in item.values()]
             for item in items:
-                if item["status"] >= 300 and item["status"] != 429:
-                    raise Unavailable(f"The search server refused a document: {item.get('error')}")
-            batch = [pair for pair, item in zip(batch, items, strict=True) if item["status"] == 429]
+                if "error" in item and item["status"] != 429:
+                    raise Unavailable(f"The search server refused a document: {_reason(item)}")
+            batch = [one for one, item in zip(batch, items, strict=True) if "error" in item]
             if not batch:
                 return
-            time.sleep(pause)
-        raise Unavailable(f"The search server was too busy for {sum(PAUSES):.0f} seconds.")
-
-    def _send(
-        self,
-        method: str,
-        path: str,
-        body: Any = None,
-        allow: str = "",
-        busy_is_fine: bool = False,
-        timeout: float = 120,
-    ) -> Any:
-        kind = "application/x-ndjson" if isinstance(body, list) else "application/json"
-        headers = self.headers | ({} if body is None else {"content-type": kind})
-        try:
-            meta, answer = self.transport.perform_request(
-                method, path, body=body, headers=headers, request_timeout=timeout
-            )
-        except TransportError as error:
-            raise Unavailable(f"The search server cannot be reached: {error}") from error
-        if meta.status < 300 or (allow and allow in str(answer)):
-            return answer
-        if meta.status == 429 and busy_is_fine:
-            return None
-        if meta.status in (401, 403):
-            raise Unavailable(f"The search server refused our credentials ({meta.status}).")
-        if "index_not_found_exception" in str(answer):
-            raise Unavailable("The search server has no index of this collection. Rebuild it.")
-        raise Unavailable(f"The search server answered {meta.status}: {str(answer)[:300]}")
+            sleep(pause)
+        cause = _reason(next(item for item in items if "error" in item))
+        raise Unavailable(f"The search server was too busy for {sum(PAUSES):.0f} seconds: {cause}")
 
 
 def _alias(collection: Collection) -> str:
-    return f"tevo-{collection.key.hex}"
+    return _PREFIX + collection.key.hex
 
 
-def _index_name(archive: Archive) -> str:
+def _index(archive: Archive) -> str:
     """Searches name the build's own index, so that they never mix two builds."""
     return f"{_alias(archive.collection)}-{archive.build.folder.name}"
+
+
+def _reason(item: dict[str, Any]) -> str:
+    return str(item["error"].get("reason") or item["error"])
 
 
 def _compile(clause: Clause) -> Query:

@@ -1,6 +1,8 @@
 """Tantivy: an index in the build's own folder, with no server."""
 
-from collections.abc import Container, Iterable
+import os
+import shutil
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -8,7 +10,8 @@ import numpy as np
 from tantivy import Document, Index, Occur, Query, Schema, SchemaBuilder, Searcher
 
 from core.arrays import Array
-from core.query.plan import Clause, Group, Plan
+from core.errors import Unavailable
+from core.query.plan import Clause, Group
 from core.storage import whole_folder
 from ingest.access import Archive
 from ingest.models import Collection
@@ -16,7 +19,7 @@ from ingest.models import Collection
 _SCHEMA: Schema = (
     SchemaBuilder()
     .add_unsigned_field("version", indexed=True, fast=True)
-    .add_text_field("text", tokenizer_name="whitespace")
+    .add_text_field("text", tokenizer_name="whitespace", index_option="basic")
     .build()
 )
 
@@ -25,27 +28,30 @@ class Embedded:
     name = "tantivy"
 
     def index(self, archive: Archive, texts: Iterable[tuple[int, str]]) -> None:
-        with whole_folder(archive.build.folder / "index") as scratch:
-            index = Index(_SCHEMA, str(scratch))
-            index.config_reader("manual")
-            writer = index.writer(heap_size=256_000_000, num_threads=1)
-            for version, text in texts:
-                document = Document()
-                document.add_unsigned("version", version)
-                document.add_text("text", text)
-                writer.add_document(document)
-            writer.commit()
-            writer.wait_merging_threads()
+        with whole_folder(_folder(archive)) as scratch:
+            _write(Index(_SCHEMA, str(scratch)), texts, ())
 
-    def search(self, archive: Archive, plan: Plan) -> tuple[Array, Array]:
-        searcher = _searcher(archive.build.folder / "index")
-        required = Query.all_query() if plan.required is None else _compile(plan.required)
-        clauses = [(Occur.Must, Query.const_score_query(required, 0.0))]
-        clauses += [(Occur.Should, _ranked(keys)) for keys in plan.ranking]
-        query = Query.boolean_query(clauses)
-        hits = searcher.search(query, max(searcher.num_docs, 1), count=False).hits
-        versions = searcher.fast_field_values("version", [address for _, address in hits])
-        return np.array(versions, np.int64), np.array([score for score, _ in hits])
+    def extend(
+        self,
+        archive: Archive,
+        base: Archive,
+        texts: Iterable[tuple[int, str]],
+        withdrawn: Sequence[int],
+    ) -> None:
+        """Tantivy never changes a segment's files, so two indexes can share them."""
+        self.check(base)
+        with whole_folder(_folder(archive)) as scratch:
+            for file in _folder(base).iterdir():
+                if file.suffix == ".json":
+                    shutil.copy(file, scratch)
+                elif file.suffix != ".lock":
+                    _link(file, scratch / file.name)
+            _write(Index.open(str(scratch)), texts, withdrawn)
+
+    def search(self, archive: Archive, clause: Clause) -> Array:
+        searcher = _searcher(_folder(archive))
+        hits = searcher.search(_compile(clause), max(searcher.num_docs, 1), count=False).hits
+        return np.array(searcher.fast_field_values("version", [hit[1] for hit in hits]), np.int64)
 
     def go_live(self, archive: Archive) -> None:
         """The index goes live with its build."""
@@ -53,13 +59,43 @@ class Embedded:
     def tidy(self, collection: Collection, keep: Container[str]) -> None:
         """The index is deleted with its build."""
 
-    def check(self) -> None:
-        """There is no server to be down."""
+    def check(self, archive: Archive | None = None) -> None:
+        if archive:
+            _searcher(_folder(archive))
+
+
+def _folder(archive: Archive) -> Path:
+    return archive.build.folder / "index"
+
+
+def _link(file: Path, target: Path) -> None:
+    try:
+        os.link(file, target)
+    except OSError:
+        shutil.copy(file, target)
+
+
+def _write(index: Index, texts: Iterable[tuple[int, str]], withdrawn: Sequence[int]) -> None:
+    index.config_reader("manual")
+    writer = index.writer(heap_size=128_000_000, num_threads=1)
+    if len(withdrawn):
+        versions = Query.term_set_query(_SCHEMA, "version", list(map(int, withdrawn)))
+        writer.delete_documents_by_query(versions)
+    for version, text in texts:
+        document = Document()
+        document.add_unsigned("version", version)
+        document.add_text("text", text)
+        writer.add_document(document)
+    writer.commit()
+    writer.wait_merging_threads()
 
 
 @lru_cache(maxsize=16)
 def _searcher(folder: Path) -> Searcher:
-    index = Index.open(str(folder))
+    try:
+        index = Index.open(str(folder))
+    except (ValueError, OSError) as error:
+        raise Unavailable("This collection's search index cannot be read. Rebuild it.") from error
     index.config_reader("manual")
     return index.searcher()
 
@@ -69,9 +105,3 @@ def _compile(clause: Clause) -> Query:
         return Query.term_set_query(_SCHEMA, "text", clause) if clause else Query.empty_query()
     occur = Occur.Must if clause.operator == "and" else Occur.Should
     return Query.boolean_query([(occur, _compile(part)) for part in clause.parts])
-
-
-def _ranked(keys: tuple[str, ...]) -> Query:
-    if len(keys) == 1:
-        return Query.term_query(_SCHEMA, "text", keys[0], "freq")
-    return Query.phrase_query(_SCHEMA, "text", list(keys))
