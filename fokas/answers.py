@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Array, mask_of
 from core.corpus.periods import Periods
 from core.corpus.scope import check_field
+from core.errors import Mistake
 from core.query import collocates
 from core.query.timeline import Timeline
 from fokas.concordance import concordance
@@ -50,10 +51,7 @@ def chart(search: Search, interval: str, by: str = "", compare: Sequence[str] = 
     def totals(search: Search) -> tuple[list[Array], list[Array]]:
         return [p.hits.documents for p in search.parts], [p.hits.counts() for p in search.parts]
 
-    archives = [part.archive for part in search.parts]
-    others = {
-        t: Search(archives, replace(search.query, text=t, also=(), not_in=())) for t in compare
-    }
+    others = {text: _compared(search, text) for text in compare}
     stacks = _by_field(search, by) if by else _by_name(search)
     return {
         "interval": interval,
@@ -84,6 +82,14 @@ def collocates_by_period(search: Search, width: int | None, most: int = 12) -> l
         words = collocates.strongest(tallies, most)
         rows.append(periods.describe(period) | {"occurrences": occurrences, "collocates": words})
     return rows
+
+
+def _compared(search: Search, text: str) -> Search:
+    query = replace(search.query, text=text, also=(), not_in=())
+    try:
+        return Search([part.archive for part in search.parts], query)
+    except Mistake as mistake:
+        raise Mistake(f"“{text}” cannot be compared. {mistake}") from None
 
 
 def _by_name(search: Search) -> Iterator[tuple[str, list[Array], list[Array]]]:

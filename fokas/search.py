@@ -44,7 +44,7 @@ class Query:
     def matcher(self, corpus: Corpus) -> Matcher:
         longer = [phrase for phrase in map(Phrase.of, self.not_in) if phrase.words]
         checked(Or((self.tree, *longer)))
-        return Matcher(corpus, self.tree, self.names, longer)
+        return Matcher(corpus, self.names, longer)
 
 
 class Part(NamedTuple):
@@ -186,6 +186,6 @@ def _match(archive: Archive, query: Query) -> Part:
     if (clause := required(query.tree, corpus)) is not None:
         found = corpus.catalogue.of_versions(engine().search(archive, clause))
         candidates = scope & mask_of(found, len(scope))
-    hits = matcher.match(candidates)
-    alone = replace(query, also=()).matcher(corpus).match(hits.documents) if query.also else hits
+    hits = matcher.match(query.tree, candidates)
+    alone = matcher.match(replace(query, also=()).tree, hits.documents) if query.also else hits
     return Part(archive, scope, hits, hits.documents & ~alone.documents)

@@ -34,7 +34,7 @@ def tally(hits: Hits, documents: Array) -> tuple[Array, Array]:
     near, everywhere = np.zeros((2, len(corpus.vocabulary)), np.int64)
     for piece in pieces(corpus, np.flatnonzero(documents)):
         np.add.at(everywhere, piece.words, 1)
-    for here in hits.matcher.locate(np.flatnonzero(documents & hits.documents)):
+    for here in hits.matcher.locate(hits.query, np.flatnonzero(documents & hits.documents)):
         owner = corpus.document_at(here.start)
         firsts = np.maximum(corpus.starts[owner], np.append(0, here.stop[:-1]))
         lefts = np.maximum(here.start - REACH, firsts)

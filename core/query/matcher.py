@@ -31,63 +31,62 @@ class _Found(NamedTuple):
 
 
 class Matcher:
-    """A query made ready for one corpus. Only a branch that holds gives occurrences.
-
-    ``names`` are the added names, in order. No hit counts inside a phrase of ``not_in``.
-    """
+    """``names`` are the added names, in order. No hit counts inside a phrase of ``not_in``."""
 
     def __init__(
-        self, corpus: Corpus, query: Node, names: Sequence[str] = (), not_in: Sequence[Phrase] = ()
+        self, corpus: Corpus, names: Sequence[str] = (), not_in: Sequence[Phrase] = ()
     ) -> None:
-        self.corpus, self.query = corpus, query
+        self.corpus = corpus
         self.labels = {name: number for number, name in enumerate(["", *names])}
         self._longer = [Row.of(corpus.vocabulary, phrase.words) for phrase in not_in]
         self._rows: dict[Node, Row] = {}
+        self._weights: dict[Node, float] = {}
         self._masks: dict[Node, Array] = {}
-        for node in set(nodes(query)):
-            if isinstance(node, During):
-                self._masks[node] = node.dates.documents(corpus.catalogue)
-            elif isinstance(node, Phrase) and node.field:
-                self._masks[node] = in_field(corpus.catalogue, node)
-            elif isinstance(node, Phrase):
-                self._rows[node] = Row.of(corpus.vocabulary, node.words)
-        self._weights = {node: self._weight(row) for node, row in self._rows.items()}
-        usual_size = max(corpus.size, 1) / max(len(corpus.sizes), 1)
-        self._damping = _K1 * (1 - _B + _B / usual_size * corpus.sizes)
 
-    def match(self, documents: Array) -> "Hits":
-        """Count within the documents of a mask. Positions are found again when they are needed."""
+    def match(self, query: Node, documents: Array) -> "Hits":
+        """Count within the documents of a mask. Only a branch that holds gives occurrences."""
+        self._prepare(query)
         share = self.corpus.sizes[documents].sum() / max(self.corpus.size, 1)
-        if share * self._steps(self.query) > max(MOST_STEPS, self.corpus.size):
+        if share * self._steps(query) > max(MOST_STEPS, self.corpus.size):
             raise Mistake(
                 "The query is too broad: its words are too common. Use rarer words, fewer "
                 "wildcards or fewer words near each other, or narrow the dates."
             )
         found, scores = np.zeros(len(documents), bool), np.zeros(len(documents))
         counts = np.zeros((len(self.labels), len(documents)), np.int32)
-        row = None if self._longer or len(self.labels) > 1 else self._rows.get(self.query)
+        row = None if self._longer or len(self.labels) > 1 else self._rows.get(query)
         for piece in pieces(self.corpus, np.flatnonzero(documents)):
             here = piece.documents
             if row and len(row.singles) == 1:
                 counts[0, here] = own = piece.count_marked(row.anchors.among(piece.words))
-                found[here], scores[here] = own > 0, self._score(self.query, piece, own)
+                found[here], scores[here] = own > 0, self._score(query, piece, own)
                 continue
-            found[here], scores[here], spans, _ = self._whole(piece, marked=False)
+            found[here], scores[here], spans, _ = self._whole(query, piece, marked=False)
             for label in self.labels.values():
                 starts = spans.start[spans.label == label] if len(self.labels) > 1 else spans.start
                 counts[label, here] = piece.counts(starts)
-        return Hits(self, found, scores, counts)
+        return Hits(self, query, found, scores, counts)
 
-    def locate(self, documents: Array, marked: bool = False) -> Iterator[Spans]:
+    def locate(self, query: Node, documents: Array, marked: bool = False) -> Iterator[Spans]:
         """The occurrences, or the marks, in some documents given as sorted numbers."""
         for piece in pieces(self.corpus, documents):
-            found = self._whole(piece, marked)
+            found = self._whole(query, piece, marked)
             yield piece.placed(found.marks if marked else found.spans, self.corpus)
 
-    def _whole(self, piece: Piece, marked: bool) -> _Found:
+    def _prepare(self, query: Node) -> None:
+        for node in set(nodes(query)) - self._rows.keys() - self._masks.keys():
+            if isinstance(node, During):
+                self._masks[node] = node.dates.documents(self.corpus.catalogue)
+            elif isinstance(node, Phrase) and node.field:
+                self._masks[node] = in_field(self.corpus.catalogue, node)
+            elif isinstance(node, Phrase):
+                self._rows[node] = row = Row.of(self.corpus.vocabulary, node.words)
+                self._weights[node] = self._weight(row)
+
+    def _whole(self, query: Node, piece: Piece, marked: bool) -> _Found:
         excluded = Spans.together([row.find(piece.words) for row in self._longer])
         reading = _Reading(self, piece, excluded, marked)
-        found = reading.find(self.query, np.ones(len(piece.documents), bool))
+        found = reading.find(query, np.ones(len(piece.documents), bool))
         return found._replace(spans=found.spans.merged(), marks=found.marks.merged())
 
     def _weight(self, row: Row) -> float:
@@ -98,7 +97,9 @@ class Matcher:
     def _score(self, node: Node, piece: Piece, counts: Array) -> Array:
         """BM25, with a phrase or a proximity match as one term."""
         weight = sum(self._weights[phrase] for phrase in phrases(node))
-        return weight * counts / (counts + self._damping[piece.documents])
+        sizes = self.corpus.sizes
+        lengths = sizes[piece.documents] * (len(sizes) / max(self.corpus.size, 1))
+        return weight * counts / (counts + _K1 * (1 - _B + _B * lengths))
 
     def _steps(self, node: Node) -> float:
         if isinstance(node, Phrase):
@@ -116,9 +117,10 @@ class Matcher:
 
 @dataclass(frozen=True, eq=False)
 class Hits:
-    """What a query found. Each array has a value for every document of the corpus."""
+    """What a query found, for each document. Positions are found again when they are needed."""
 
     matcher: Matcher
+    query: Node
     documents: Array  # a mask
     scores: Array
     by_label: Array  # a row of counts for the query, and one for each added name
@@ -141,7 +143,9 @@ class Hits:
         return Spans.together(list(self._locate(np.atleast_1d(documents), marked=True)))
 
     def _locate(self, documents: Array, marked: bool) -> Iterator[Spans]:
-        return self.matcher.locate(distinct(documents[self.documents[documents]]), marked)
+        return self.matcher.locate(
+            self.query, distinct(documents[self.documents[documents]]), marked
+        )
 
 
 @dataclass
