@@ -1,19 +1,19 @@
 """For each printed form, the few words that it may be a misreading of."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from core.arrays import Array, distinct, joined
-from core.text.ocr.channel import MOST_EDITS, align, by_shape
+from core.text.ocr.channel import MOST_EDITS, align
 from core.text.ocr.hashing import POWERS, Index
 from core.text.ocr.letters import ALPHABET, CAPITALS, LAST_S, LOWER, by_length, lengths_of
 
-MOST_CANDIDATES = 4
+MOST_CANDIDATES = 3
 USUAL_NOISE = 0.15
 # Misreadings come in clumps: a word with one is likelier than others to have a second.
-CLUMPING = 1.2
+CLUMPING = 1.8
 
 _OUTLINES = ["aeoc0", "iltfrjs1*", "nuhbm", "vyw", "gqp", "d", "k", "x", "z"]
 _OUTLINE = np.array(
@@ -23,10 +23,16 @@ _OUTLINE = np.array(
     ],
     np.uint8,
 )
-_LONGEST_BY_LETTERS, _SHORTEST_BY_OUTLINE = 7, 6
-_MOST_PER_KEY = 4
-_LEAST_ODDS = -6.0
-_WIDEST_SPREAD = 6.0
+# Wide letters as strokes, so that *m* and *rn*, or *h* and *li*, come to the same.
+_STROKES = {"m": "iii", "w": "vv", "d": "ci", "k": "ic"} | dict.fromkeys("nuhb", "ii")
+_SPELLED = [[_OUTLINE[ALPHABET.index(s)] for s in _STROKES.get(c.lower(), c)] for c in ALPHABET]
+_STROKE_HASH = np.array([(POWERS[: len(s)] * s[::-1]).sum() for s in map(np.uint64, _SPELLED)])
+_STROKE_SHIFT = POWERS[[len(strokes) - 1 for strokes in _SPELLED]]
+_LONGEST_BY_LETTERS, _SHORTEST_BY_OUTLINE = 6, 6
+_RANK = np.uint64((1 << 20) - 1)  # the bits of a key that hold its word
+_MOST_PER_KEY = 6
+_LEAST_ODDS = -4.0
+_WIDEST_SPREAD = 4.0
 
 
 class Candidates(NamedTuple):
@@ -37,31 +43,36 @@ class Candidates(NamedTuple):
     edits: Array
     prior: Array  # the log probability of the target in the form's case, with clumping
 
+    @classmethod
+    def joined(cls, parts: Iterable["Candidates"]) -> Self:
+        none = np.empty(0, np.int32)
+        empty = cls(none, none, np.empty((MOST_EDITS, 0), np.int32), np.empty(0, np.float32))
+        return cls(*(np.concatenate(c, axis=-1) for c in zip(empty, *parts, strict=True)))
 
-def is_plain(
-    found: Candidates, words: list[str], rows: Array, listed: Array, target_listed: Array
-) -> Array:
-    """Which candidates turn an unlisted form into a listed word, by alike shapes alone.
+    def take(self, rows: Array) -> Self:
+        return type(self)(*(column.take(rows, axis=-1) for column in self))
 
-    Such misreadings tell noisy OCR from text that is only old, foreign or full of formulae.
-    ``listed`` is said of each row, and ``target_listed`` of each candidate.
+
+def telling(words: list[str], rows: Array, listed: Array) -> Array:
+    """The forms that could be *plain misreadings*: of a listed word, by alike shapes alone.
+
+    Those tell noisy OCR from text that is only old, foreign or full of formulae. So a listed
+    word, a very short one, an acronym and a word with an accent are never counted.
     """
-    telling = ~listed & (rows[:, 2] > 0) & ((rows[:, 1] < CAPITALS) | (rows[:, 5] > 0))
-    telling &= np.fromiter(map(str.isascii, words), bool, len(words))
-    return telling[found.form] & target_listed & by_shape(found.edits)
+    long_enough = (rows[:, 2] > 0) & ((rows[:, 1] < CAPITALS) | (rows[:, 5] > 0))
+    return ~listed & long_enough & np.fromiter(map(str.isascii, words), bool, len(words))
 
 
 class Targets:
     """The words that a repair may give, found by their letters or their outline.
 
-    An outline puts alike letters together, so it survives any number of the commonest
+    An outline puts alike letters together, and so does a count of strokes; they survive any number of the commonest
     misreadings. One further edit of any kind is found by blanking one or two letters.
     """
 
     def __init__(self, rows: Array, rates: Array, capitalised: Array) -> None:
         self.rows, self.lengths = rows, lengths_of(rows)
         self.log_rates = np.log(rates).astype(np.float32)
-        self.named = capitalised > 0.7
         share = np.clip(capitalised, 0.03, 0.97)
         self.in_case = np.log([1 - share, share]).astype(np.float32).T.ravel()
         self.letter_sets = np.zeros(len(rows), np.uint32)
@@ -77,7 +88,7 @@ class Targets:
         hashes = ordered & ~_RANK
         kept = _leading(hashes, _MOST_PER_KEY)
         self.index = Index(hashes[kept])
-        self.owners = commonest[ordered[kept] & _RANK]
+        self.owners = commonest.astype(np.int32).take((ordered[kept] & _RANK).view(np.int64))
 
     def prior(self, target: Array, capital: Array) -> Array:
         return self.log_rates.take(target) + self.in_case.take(2 * target + capital)
@@ -88,16 +99,14 @@ class Targets:
         ``own`` is the log probability that a row is right as printed, and ``scores`` that of each
         edit. A target with no hope against the row itself, or against a better one, is left out.
         """
-        none = np.empty(0, np.int32)
-        found = [(none, none, np.empty((MOST_EDITS, 0), np.int32), np.empty(0, np.float32))]
+        parts = []
         for numbers, letters in by_length(rows, 1 << 12):
-            form, *rest = self._search(letters, own[numbers], scores)
-            found.append((numbers[form].astype(np.int32), *rest))
-        columns = [np.concatenate(column, axis=-1) for column in zip(*found, strict=True)]
-        order = np.argsort(columns[0], kind="stable")
-        return Candidates(*(column.take(order, axis=-1) for column in columns))
+            part = self._search(letters, own[numbers], scores)
+            parts.append(part._replace(form=numbers[part.form]))
+        found = Candidates.joined(parts)
+        return found.take(np.argsort(found.form, kind="stable"))
 
-    def _search(self, letters: Array, own: Array, scores: Array) -> tuple[Array, ...]:
+    def _search(self, letters: Array, own: Array, scores: Array) -> Candidates:
         size, count = letters.shape
         asked, rows = self.index.matches(_keys(letters, meant=False).ravel())
         form, target = asked % count, self.owners.take(rows)
@@ -133,15 +142,12 @@ class Targets:
         at = at[total[at] > best[form[at]] - _WIDEST_SPREAD]
         at = at[np.lexsort((-total[at], form[at]))]
         at = at[_leading(form[at], MOST_CANDIDATES)]
-        return (
+        return Candidates(
             form[at],
             target[at].astype(np.int32),
             np.sort(edits[:, at], axis=0)[: -MOST_EDITS - 1 : -1],
             prior[at],
         )
-
-
-_RANK = np.uint64((1 << 20) - 1)
 
 
 def _leading(ordered: Array, most: int) -> Array:
@@ -158,7 +164,10 @@ def _letter_sets(letters: Array) -> Array:
 def _keys(letters: Array, meant: bool) -> Array:
     """The hashes under which each column is filed, or looked for. Their last bits are free."""
     size, outline = len(letters), _OUTLINE.take(letters) + np.uint8(64)
-    keys = [(outline * POWERS[1 : size + 1, None]).sum(axis=0, keepdims=True)]
+    strokes = np.zeros((1, letters.shape[1]), np.uint64)
+    for letter in letters:
+        strokes = strokes * _STROKE_SHIFT.take(letter) + _STROKE_HASH.take(letter)
+    keys = [strokes, (outline * POWERS[100 : size + 100, None]).sum(axis=0, keepdims=True)]
     if size <= _LONGEST_BY_LETTERS + meant:
         keys.extend(_blanked(LOWER.take(letters), meant))
     if size >= _SHORTEST_BY_OUTLINE - meant:

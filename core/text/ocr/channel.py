@@ -31,6 +31,7 @@ _ALIKE = "eoc ea ao as un nh hb hk il1 It lI iI ltf ij rt ri vy vw gq mn ou au a
 _ALIKE_CAPITALS = "EFK BRH HNM OCGQD ILT1 IJ UV VY PF S8 S5 O0 B8"
 _LOOK_LIKE = "m:rn m:in m:ni m:ra m:nr m:iu h:li h:ii h:ti h:lr n:ii n:ri n:il u:ii u:li u:il"
 _LOOK_LIKE += " d:cl d:il d:tl w:vv b:li b:lj k:lc k:lt h:Il h:II r:Il b:Il w:VV"
+_LOOK_LIKE += " h:l* n:i* n:r* u:i* d:*l y:*v"
 _LONG_S = ("s", "f")
 _ALIKE_RATE, _HIGHEST_RATE = 0.02, 2.0
 _PRIOR_EDITS = 3_000
@@ -111,7 +112,8 @@ def usual_rates() -> Array:
     for true, (first, second) in (pair.split(":") for pair in _LOOK_LIKE.split()):
         rates[_SPLIT[code(true), code(first), code(second)]] = _ALIKE_RATE
         rates[_MERGE[LOWER[code(first)], LOWER[code(second)], code(true)]] = _ALIKE_RATE
-    rates[_SWAP[:, MARK]] = 0.01
+    rates[_SWAP[:, MARK]] = 0.015
+    rates[_ADD[MARK]] = 0.004
     rates[_SWAP[LAST_S]] = rates[_SWAP[code("s")]]
     rates[_SWAP[code(_LONG_S[0]), code(_LONG_S[1])]] = 0.1
     return rates

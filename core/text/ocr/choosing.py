@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Array, ranges
+from core.arrays import Array, mask_of, ranges
 from core.text.ocr import channel
 from core.text.ocr.candidates import USUAL_NOISE
 from core.text.ocr.casing import Case
@@ -12,56 +12,90 @@ from core.text.ocr.model import RepairModel
 from core.text.ocr.passages import Passages
 from core.text.tokens import Gap
 
-CONTEXT = 0.8
-HABIT_WEIGHT = 0.4
-LEAST_SURE = 0.55
-FOREIGN = 3.0
-BENEFIT = 1.0
-REACH = 15
-HOPELESS = 0.02
-ROUNDS = 3
-PER_TELLTALE = 2.5
-REPEAT = 1.5
+_EDITS_PER_TELLTALE = 2.5
+_HOPELESS_ODDS = 0.02
+_HABIT_WEIGHT = 0.4
+_REACH = 15
+# Log odds against a repair: for each missing sign of English; for a name in clean text; and,
+# times the log of their number, for the uses of a name that are printed alike.
+_FOREIGN, _CLEAN_NAME, _REPEATED_NAME = 3.0, 2.0, 1.5
 
 
-def choose(model: RepairModel, forms: Forms, text: Passages, kinds: Array) -> tuple[Array, Array]:
-    """The places to repair, and the target for each. ``kinds`` is the kind of each gap.
+def choose(forms: Forms, text: Passages, kinds: Array) -> tuple[Array, Array]:
+    """The places to repair, and the target for each. ``kinds`` is the ``Gap`` before each place.
 
     A candidate's odds against the printed form are the product of its frequency, its fit to the
-    two neighbours, and the probability of its edits in this passage.
+    two neighbours, and the probability of its edits in this passage. It must be likelier than
+    the form and the other candidates together.
     """
-    telltales = text.total(forms.telltale)
-    noise, noisy = text.noise(PER_TELLTALE * telltales), text.noisy(telltales, forms.englishness)
-    least = (HOPELESS * USUAL_NOISE / noise).astype(np.float32)
-    at = np.flatnonzero(forms.odds.take(text.forms) > text.each_place(least))
+    model, telltales = forms.model, text.total(forms.telltale)
+    noise = text.noise(_EDITS_PER_TELLTALE * telltales)
+    noisy = text.noisy(telltales, forms.englishness)
+    at = _suspects(forms, text, kinds, noise, noisy)
     form, passage = text.forms[at], text.holding(at)
-    before, after = kinds[at], kinds[at + 1]
-    tried = (before != Gap.APOSTROPHE) & (after != Gap.APOSTROPHE)
-    tried &= noisy[passage] | (forms.telltale[form] > 0.5)
-    # An initial, an abbreviation or a symbol is seldom between two plain spaces.
-    tried &= (
-        ~forms.short[form] | (after == Gap.SPACE) | ((before == Gap.SPACE) & (after == Gap.COMMA))
-    )
-    at, form, passage = at[tried], form[tried], passage[tried]
-    starts, stops = forms.starts[form], forms.starts[form + 1]
-    use, candidate = np.repeat(np.arange(len(at)), stops - starts), ranges(starts, stops)
-    target = forms.target[candidate]
+    starts, stops = forms.starts[form], forms.stops[form]
+    use = np.repeat(np.arange(len(at)), stops - starts)
+    found = forms.candidates.take(ranges(starts, stops))
+    clean = ~noisy[passage]
 
-    def fit(places: Array, hashes: Array, rates: Array) -> Array:
-        return CONTEXT * _fit(model, forms, text, kinds, places, hashes, rates)
+    odds = found.prior.astype(np.float64)
+    for side in (0, 1):
+        # In a clean passage, a neighbour is what it seems.
+        near = text.forms.take(at + 2 * side - 1)
+        hashes = np.where(clean, forms.hashes.take(near), forms.guess.take(near))
+        rates = np.where(clean, forms.rates.take(near), forms.guess_rates.take(near))
+        rates *= kinds.take(at + side) >= Gap.SPACE
+        printed = forms.hashes[form], forms.rates[form]
+        meant = model.target_hashes[found.target], model.target_rates[found.target]
+        odds += _fit(model, meant, (hashes[use], rates[use]), side)
+        odds -= _fit(model, printed, (hashes, rates), side)[use]
 
     _, same, counts = np.unique(passage << 32 | form, return_inverse=True, return_counts=True)
-    repeats = counts[same]
-    # A name that is printed the same way twice is probably spelled so.
-    new_name = (forms.case[form] == Case.TITLE) & ~forms.listed[form]
-    against = fit(at, forms.hashes[form], forms.rates[form]) + _foreign(forms, text, at, passage)
-    against += REPEAT * np.log(repeats) * new_name
-    odds = fit(at[use], model.target_hashes[target], model.target_rates[target])
-    odds = odds + forms.prior_odds[candidate] - against[use]
-    edits = forms.edits.take(candidate, axis=1)
-    sure = _probabilities(model, text, noise, odds, edits, use, passage[use], repeats[use])
-    chosen = np.flatnonzero(sure > LEAST_SURE)
-    return at[use[chosen]], target[chosen]
+    repeats, missing = counts[same], _missing_signs(forms, text, at, passage)
+    name = (forms.case[form] == Case.TITLE) & ~forms.listed[form]
+    against = _FOREIGN * np.where(clean, 2 * missing, np.maximum(missing - 1, 0))
+    against += name * (_CLEAN_NAME * clean + _REPEATED_NAME * np.log(repeats))
+    odds -= against[use]
+    sure = _probabilities(model, text, noise, odds, found.edits, use, passage[use], repeats[use])
+    return at[use[sure > 0.5]], found.target[sure > 0.5]
+
+
+def _suspects(forms: Forms, text: Passages, kinds: Array, noise: Array, noisy: Array) -> Array:
+    """The places worth a look. In a clean passage, those are only the plain misreadings."""
+    tried = (forms.telltale > 0.5).take(text.forms)
+    if noisy.any():
+        forms.examine(mask_of(text.forms[text.each_place(noisy)], len(forms)))
+        least = np.where(noisy, _HOPELESS_ODDS * USUAL_NOISE / noise, np.inf).astype(np.float32)
+        tried |= forms.odds.take(text.forms) > text.each_place(least)
+    at = np.flatnonzero(tried)
+    before, after = kinds[at], kinds[at + 1]
+    # One or two letters with no space after them are an initial, an abbreviation or a symbol.
+    spaced = (after == Gap.SPACE) | ((before == Gap.SPACE) & (after == Gap.COMMA))
+    whole = (before != Gap.APOSTROPHE) & (after != Gap.APOSTROPHE)
+    return at[whole & (spaced | (forms.rows[text.forms[at], 2] > 0))]
+
+
+def _fit(
+    model: RepairModel, words: tuple[Array, Array], near: tuple[Array, Array], side: int
+) -> Array:
+    """How well words suit their neighbours on the left (0) or right (1), as a log ratio.
+
+    Each is given as hashes and rates. An unknown word suits any other.
+    """
+    fit, known = np.zeros(len(words[0])), np.flatnonzero((words[1] > 0) & (near[1] > 0))
+    (first, first_rates), (second, second_rates) = (words, near) if side else (near, words)
+    count = model.together(first.take(known), second.take(known))
+    fit[known] = np.log(model.association(count, first_rates.take(known), second_rates.take(known)))
+    return fit
+
+
+def _missing_signs(forms: Forms, text: Passages, at: Array, passage: Array) -> Array:
+    """How many more signs of English there should be around each place, if it is English."""
+    before = np.zeros(len(text.forms) + 1, np.int32)
+    np.cumsum(forms.englishness.take(text.forms), out=before[1:])
+    start = np.maximum(at - _REACH, text.starts[passage])
+    stop = np.minimum(at + _REACH + 1, text.starts[passage + 1])
+    return np.maximum(before[start] - before[stop], 0) / ONE_IN
 
 
 def _probabilities(
@@ -74,60 +108,22 @@ def _probabilities(
     passage: Array,
     repeats: Array,
 ) -> Array:
-    """The probability of each candidate, found in turn with the habits of its passage.
+    """The probability of each candidate, once the habits of its passage are known.
 
-    One page has *o* for every fifth *e*, and another *f* for every long s. So an edit's rate is
-    scaled by the passage's noise, and then by how often *other* forms there show that edit, under
-    a gamma prior. Only that lets a real word, such as *fame*, be taken for a misreading.
+    One page has *o* for every fifth *e*, and another *f* for every long s. So after a first
+    reading, an edit's rate is scaled by the passage's noise, and then by how often *other* forms
+    there show that edit, under a gamma prior. Only that lets a word such as *fame* be doubted.
     """
     owner = np.nonzero(edits)[1]
     edit, passage, repeats = edits[edits > 0], passage[owner], repeats[owner]
-    habit = np.unique(passage * channel.EDITS + edit, return_inverse=True)[1]
-    usual, chances = model.edit_rates[edit], channel.chances()[edit] * text.sizes[passage]
 
     def given(rates: Array) -> Array:
         weights = np.exp(odds + np.bincount(owner, np.log(np.minimum(rates, 1)), len(odds)))
         return weights / (1 + np.bincount(use, weights))[use]
 
-    sure = given(usual * noise[passage])
-    for _ in range(ROUNDS - 1):
-        found = sure[owner]
-        rates = usual * text.noise(np.bincount(passage, found, len(noise)))[passage]
-        found /= repeats
-        others = np.maximum(np.bincount(habit, found)[habit] - found, 0)
-        sure = given(rates * (others + HABIT_WEIGHT) / (rates * chances + HABIT_WEIGHT))
-    return sure
-
-
-def _fit(
-    model: RepairModel,
-    forms: Forms,
-    text: Passages,
-    kinds: Array,
-    at: Array,
-    hashes: Array,
-    rates: Array,
-) -> Array:
-    """How well a word would suit its two neighbours at each place, as a log ratio."""
-    fit = np.zeros(len(at), np.float32)
-    for side in (0, 1):
-        near = text.forms.take(at + 2 * side - 1)
-        near_rates = forms.guess_rates.take(near)
-        live = np.flatnonzero((kinds.take(at + side) >= Gap.SPACE) & (near_rates > 0) & (rates > 0))
-        pair = [
-            (forms.guess.take(near.take(live)), near_rates.take(live)),
-            (hashes.take(live), rates.take(live)),
-        ]
-        (first, first_rates), (second, second_rates) = pair[::-1] if side else pair
-        count = model.together(first, second)
-        fit[live] += np.log(model.association(count, first_rates, second_rates))
-    return fit
-
-
-def _foreign(forms: Forms, text: Passages, at: Array, passage: Array) -> Array:
-    """The log odds against repairing a word that has few common English words near it."""
-    before = np.zeros(len(text.forms) + 1, np.int32)
-    np.cumsum(forms.englishness.take(text.forms), out=before[1:])
-    start = np.maximum(at - REACH, text.starts[passage])
-    stop = np.minimum(at + REACH + 1, text.starts[passage + 1])
-    return FOREIGN * np.maximum((before[start] - before[stop]) / ONE_IN - BENEFIT, 0)
+    found = given(model.edit_rates[edit] * noise[passage])[owner]
+    rates = model.edit_rates[edit] * text.noise(np.bincount(passage, found, len(noise)))[passage]
+    habit = np.unique(passage * channel.EDITS + edit, return_inverse=True)[1]
+    others = np.maximum(np.bincount(habit, found / repeats)[habit] - found / repeats, 0)
+    expected = rates * channel.chances()[edit] * text.sizes[passage]
+    return given(rates * (others + _HABIT_WEIGHT) / (expected + _HABIT_WEIGHT))

@@ -1,104 +1,141 @@
 """What can be said of a printed form before its context is looked at."""
 
 from dataclasses import dataclass, fields
-from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
-from core.arrays import Array, blocks, firsts, offsets
+from core.arrays import Array, firsts
 from core.storage import Strings
 from core.text.ocr import channel
-from core.text.ocr.candidates import USUAL_NOISE, is_plain
+from core.text.ocr.candidates import Candidates, telling
 from core.text.ocr.casing import Case, case_of
+from core.text.ocr.hashing import hash_words
 from core.text.ocr.language import englishness
-from core.text.ocr.letters import lengths_of, suspect_rows
+from core.text.ocr.letters import suspect_rows
 from core.text.ocr.model import RepairModel, as_printed
 from core.text.ocr.wordlist import english
+from core.text.tokens import fold
 
-# The log odds by which a repair must win, against a listed word and against an unlisted name.
-LISTED_MARGIN = 1.0
-NAME_MARGIN = 1.0
-ACRONYM_MARGIN = 1.5
+# The log odds by which a repair must win against a listed word, a name, and an acronym.
+_LISTED_MARGIN, _NAME_MARGIN, _ACRONYM_MARGIN = 1.0, 1.0, 1.5
+# A form this common in the text as it was meant tells nothing of noise.
+_ESTABLISHED = 1e-6
+# The log probability of punctuation, with no space, between two words.
+_UNSPACED = -6.0
 
 
-@dataclass(frozen=True, eq=False)
-class Forms:
-    """A row for each form, and then, in the order of the forms, a row for each candidate."""
+class Words(NamedTuple):
+    """Printed words, with the hash and length in bytes of each one's key, and its ``Shape``."""
 
+    text: list[str]
     hashes: Array
+    sizes: Array
+    shape: Array
+
+
+@dataclass(eq=False)
+class Forms:
+    """A row for each form. Candidates cost time, so a form has none until it is examined."""
+
+    model: RepairModel
+    text: list[str]
+    hashes: Array
+    sizes: Array
+    shape: Array
+    rows: Array
     rates: Array
     own: Array  # the log probability of the form as a right word
     listed: Array
     case: Array
-    initial: Array  # the code of its first letter
     englishness: Array
-    odds: Array  # that it is a misreading, where noise is usual
     telltale: Array  # the probability that it is a plain misreading
-    short: Array
-    guess: Array  # the hash and rate of its likeliest reading
+
+    examined: Array
+    odds: Array  # that it is a misreading, where noise is usual
+    guess: Array  # the hash of its likeliest reading
     guess_rates: Array
-    candidates: Array  # how many it has
-
-    target: Array
-    edits: Array
-    prior_odds: Array  # the log odds of the target against the form, before the edits
+    starts: Array  # its rows in ``candidates``
+    stops: Array
+    candidates: Candidates  # with priors as odds against the form
 
     @classmethod
-    def of(cls, model: RepairModel, words: Strings, hashes: Array) -> Self:
-        """``hashes`` are those of the words' keys."""
-        parts = blocks(0, max(len(words), 1), 1 << 17)
-        numbers = np.arange(len(words))
-        return cls.joined([cls._of(model, words.take(numbers[at]), hashes[at]) for at in parts])
-
-    @classmethod
-    def joined(cls, parts: list[Self]) -> Self:
-        columns = ([getattr(part, field.name) for part in parts] for field in fields(cls))
-        return cls(*(np.concatenate(column, axis=-1) for column in columns))
-
-    @classmethod
-    def _of(cls, model: RepairModel, words: list[str], hashes: Array) -> Self:
-        rows, rates, in_list = suspect_rows(words), model.rate(hashes), english().rate(hashes)
-        case = case_of(rows)
+    def of(cls, model: RepairModel, words: Words, least_own: Array | float = -np.inf) -> Self:
+        """Only the forms that could tell of noise are examined at once."""
+        hashes, size = words.hashes, len(words.text)
+        rows, rates = suspect_rows(words.text), model.rate(hashes)
         own = as_printed(rows, hashes, rates, model.capitals(hashes))
-        margin = np.where(in_list > 0, LISTED_MARGIN, NAME_MARGIN * (case == Case.TITLE))
-        margin += ACRONYM_MARGIN * ((case == Case.UPPER) & (lengths_of(rows) < 5))
-        to_beat = own + margin.astype(np.float32)
-        scores = channel.log_rates(model.edit_rates, USUAL_NOISE)
-        found = model.targets.search(rows, to_beat, scores)
-        prior_odds = found.prior - to_beat[found.form]
-        odds = np.exp(prior_odds + scores.take(found.edits).sum(axis=0), dtype=np.float64)
-
-        best = np.flatnonzero(firsts(found.form) & (odds > 1))
-        guess, guess_rates = hashes.copy(), rates.copy()
-        guess[found.form[best]] = model.target_hashes[found.target[best]]
-        guess_rates[found.form[best]] = model.target_rates[found.target[best]]
-        lengths = lengths_of(rows)
-        plain = is_plain(found, words, rows, in_list > 0, model.target_listed[found.target])
-        telltale = np.bincount(found.form, odds * plain, len(words))
-        return cls(
-            hashes=hashes,
+        forms = cls(
+            model,
+            *words,
+            rows=rows,
             rates=rates,
-            own=own,
-            listed=in_list > 0,
-            case=case,
-            initial=rows[:, 0].copy(),
-            englishness=englishness(rows, np.where(lengths > 2, guess, hashes)),
-            odds=np.minimum(np.bincount(found.form, odds, len(words)), 1e30).astype(np.float32),
-            telltale=(telltale / (telltale + 3) * (telltale > 1)).astype(np.float32),
-            short=lengths <= 2,
-            guess=guess,
-            guess_rates=guess_rates,
-            candidates=np.bincount(found.form, minlength=len(words)).astype(np.uint8),
-            target=found.target,
-            edits=found.edits,
-            prior_odds=prior_odds,
+            own=np.maximum(own, least_own, dtype=np.float32),
+            listed=english().rate(hashes) > 0,
+            case=case_of(rows),
+            englishness=np.zeros(size, np.int8),
+            telltale=np.zeros(size, np.float32),
+            examined=np.zeros(size, bool),
+            odds=np.zeros(size, np.float32),
+            guess=hashes.copy(),
+            guess_rates=rates.copy(),
+            starts=np.zeros(size, np.int32),
+            stops=np.zeros(size, np.int32),
+            candidates=Candidates.joined([]),
         )
+        odds = forms.examine(telling(words.text, rows, forms.listed) & (rates < _ESTABLISHED))
+        found = forms.candidates
+        plain = model.target_listed[found.target] & channel.by_shape(found.edits)
+        total = np.bincount(found.form, odds * plain, size)
+        forms.telltale[:] = total / (total + 3) * (total > 1)
+        forms.englishness = englishness(rows, forms.guess)
+        return forms
 
     def __len__(self) -> int:
         return len(self.hashes)
 
-    @cached_property
-    def starts(self) -> Array:
-        """Where each form's candidates start."""
-        return offsets(self.candidates)
+    def add_wholes(self, first: Array, second: Array, marked: Array) -> None:
+        """Add the form that each pair of halves makes. A marked one must beat the two apart."""
+        halves = zip(first.tolist(), marked.tolist(), second.tolist(), strict=True)
+        text = [self.text[a] + "*" * mark + self.text[b] for a, mark, b in halves]
+        keys = Strings.of(map(fold, text))
+        alone = self.own + np.log1p(self.odds * (self.telltale > 0))
+        wholes = self.of(
+            self.model,
+            Words(text, hash_words(keys), np.diff(keys.starts) - 1, self.shape[first]),
+            np.where(marked, alone[first] + alone[second] + _UNSPACED, -np.inf),
+        )
+        wholes.starts += len(self.candidates.form)
+        wholes.stops += len(self.candidates.form)
+        added = wholes.candidates._replace(form=wholes.candidates.form + len(self))
+        self.candidates = Candidates.joined([self.candidates, added])
+        self.text = self.text + text
+        for field in fields(self):
+            if isinstance(column := getattr(self, field.name), np.ndarray):
+                setattr(self, field.name, np.concatenate([column, getattr(wholes, field.name)]))
+
+    def examine(self, wanted: Array) -> Array:
+        """Find the candidates of the forms in a mask. Returns the odds of the new ones."""
+        model, numbers = self.model, np.flatnonzero(wanted & ~self.examined)
+        self.examined[numbers] = True
+        to_beat = self.own[numbers] + self._margin(numbers)
+        found = model.search(self.rows[numbers], to_beat)
+        counts = np.bincount(found.form, minlength=len(numbers))
+        self.stops[numbers] = len(self.candidates.form) + np.cumsum(counts)
+        self.starts[numbers] = self.stops[numbers] - counts
+
+        prior = found.prior - to_beat[found.form]
+        odds = np.exp(np.minimum(prior + model.edit_scores.take(found.edits).sum(axis=0), 60))
+        self.odds[numbers] = np.bincount(found.form, odds, len(numbers))
+        found = found._replace(form=numbers[found.form], prior=prior)
+        best = np.flatnonzero(firsts(found.form) & (odds > 1))
+        self.guess[found.form[best]] = model.target_hashes[found.target[best]]
+        self.guess_rates[found.form[best]] = model.target_rates[found.target[best]]
+        self.candidates = Candidates.joined([self.candidates, found])
+        return odds
+
+    def _margin(self, numbers: Array) -> Array:
+        case = self.case[numbers]
+        margin = np.where(self.listed[numbers], _LISTED_MARGIN, _NAME_MARGIN * (case == Case.TITLE))
+        margin += _ACRONYM_MARGIN * ((case == Case.UPPER) & (self.rows[numbers, 4] == 0))
+        return margin.astype(np.float32)

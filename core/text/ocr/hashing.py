@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.arrays import Array, blocks, offsets, ranges
+from core.arrays import Array, blocks, ranges
 from core.storage import Strings
 
 POWERS = np.cumprod(np.full(512, 0x9E3779B97F4A7C15, np.uint64))
@@ -37,9 +37,8 @@ class Index:
         bits = len(ordered).bit_length() + 1
         self.ordered = ordered
         self.shift = np.uint64(64 - bits)
-        self.starts = offsets(np.bincount(self._slots(ordered), minlength=1 << bits)).astype(
-            np.int32
-        )
+        runs = np.diff(self._slots(ordered), prepend=-1, append=1 << bits)
+        self.starts = np.repeat(np.arange(len(runs), dtype=np.int32), runs)
 
     def _slots(self, hashes: Array) -> Array:
         return (hashes >> self.shift).view(np.int64)

@@ -1,6 +1,6 @@
 """Learn a collection's words and misreadings together, with no corrected text to go by."""
 
-import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,27 +8,29 @@ from core.arrays import BLOCK, Array, firsts
 from core.corpus.corpus import Corpus
 from core.storage import Strings
 from core.text.ocr import channel
-from core.text.ocr.candidates import USUAL_NOISE, Candidates, Targets, is_plain
-from core.text.ocr.hashing import hash_pair, hash_words
+from core.text.ocr.candidates import USUAL_NOISE, Candidates, Targets, telling
+from core.text.ocr.hashing import hash_pair
 from core.text.ocr.language import englishness
-from core.text.ocr.letters import lengths_of, likeness, suspect_rows
+from core.text.ocr.letters import suspect_rows
+from core.text.ocr.lexis import LEAST_USES, Lexis
 from core.text.ocr.model import LIST_WORDS, RepairModel, as_printed
 from core.text.ocr.passages import Passages
-from core.text.ocr.wordlist import english, english_pairs
-from core.text.tokens import Gap, Shape
+from core.text.ocr.wordlist import english_pairs
+from core.text.tokens import Gap
 
-_STROKES = re.compile(r"^(?!ill$)[ivxl]{2,}$|(?<!awa)ii|(.)\1\1")
-ROUNDS = 8
-WORDLIKE = 3.3
-# A form is a word of its own if it is more than this many times as common as misreading explains.
-SLACK = 20.0
-OTHER_SLACK = 2.0
-LEAST_NOISE = 0.02
-_FEWEST_KEPT, _MOST_KEPT = 70_000, 900_000
-_LEAST_USES = 4
-_LEAST_LISTED_RATE = 1e-7
-_MOST_PAIRS = 16_000_000
-_PAIRS_PER_MISREADING = 40
+_FIRST_ROUNDS, _LATER_ROUNDS = 2, 6
+# A form can be this many times as common as misreading explains, and still be no word. Short,
+# common words are misread far more often than the average, but only by alike shapes.
+_SHAPE_SLACK, _OTHER_SLACK = 20.0, 2.0
+_LEAST_NOISE = 0.02
+_FEWEST_PAIRS, _MOST_PAIRS, _PAIRS_PER_MISREADING = 4_000_000, 16_000_000, 40
+
+
+class _Estimate(NamedTuple):
+    uses: Array  # of each word, in the text as it was meant
+    misread: Array  # the uses of its form that each candidate accounts for
+    edit_rates: Array
+    noise: float
 
 
 def learn(corpus: Corpus) -> RepairModel:
@@ -37,111 +39,89 @@ def learn(corpus: Corpus) -> RepairModel:
     This is expectation maximisation. Each round expects so many misreadings of each word, from
     its count and the rates of the edits; takes them from the forms that they would give; and
     counts words and edits again. *tbe* is thus explained away by *the*, while *publick* and
-    *Carranza* are far too common to be misreadings, and become words.
+    *Carranza* are far too common to be misreadings, and become words. After the first rounds
+    have shown which passages are noisy, uses in the others are taken to be right.
     """
-    vocabulary, listed = corpus.vocabulary, english()
-    most = int(np.clip(corpus.size // 100, _FEWEST_KEPT, _MOST_KEPT))
-    keys = np.sort(np.argsort(-vocabulary.key_count[1:], kind="stable")[:most] + 1)
-    spelled = vocabulary.keys.take(keys)
-    key_hashes = hash_words(Strings.of(spelled))
-    words, source = np.unique(np.concatenate([listed.hashes, key_hashes]), return_index=True)
-    entries = vocabulary.read_as(keys)
-    word = np.searchsorted(words, key_hashes)[np.searchsorted(keys, vocabulary.key[entries])]
-    counts = vocabulary.count[entries].astype(np.float64)
-    in_list = listed.rate(words)
-
-    def rates_of(uses: Array) -> Array:
-        # One use of an unlisted form is no evidence: it is the very use that will be judged.
-        uses = np.maximum(uses - (in_list == 0), 0)
-        return ((uses + LIST_WORDS * in_list) / (corpus.size + LIST_WORDS)).astype(np.float32)
-
-    uses = np.bincount(word, counts, len(words))
-    capitals = np.bincount(word, counts * (vocabulary.shape[entries] >= Shape.TITLE), len(words))
-    capitalised = ((capitals + 0.5) / (uses + 1.5)).astype(np.float32)
-    wanted = (uses >= np.where(in_list > 0, 1, _LEAST_USES)) | (in_list > _LEAST_LISTED_RATE)
-    spellings = np.array(listed.words.to_list() + spelled, object)[source]
-    target_words = np.array(
-        [at for at in np.flatnonzero(wanted).tolist() if _is_letters(spellings[at])], np.int64
-    )
-    # Scraps of bad print recur too. An unlisted target is long enough, and spelled like a word.
-    letters = suspect_rows(spellings[target_words].tolist())
-    lengths = lengths_of(letters)
-    wordlike = (lengths > 3) & (likeness(letters) > -WORDLIKE * (lengths + 1))
-    target_words = target_words[wordlike | (in_list[target_words] > 0)]
-    first_rates = rates_of(uses)[target_words]
-    targets = Targets(
-        channel.meant(spellings[target_words].tolist()), first_rates, capitalised[target_words]
-    )
-
-    printed = vocabulary.printed.take(entries)
+    lexis = Lexis.of(corpus)
+    entries, word, targets = lexis.entries, lexis.word, lexis.targets()
+    counts, printed = corpus.vocabulary.count[entries], corpus.vocabulary.printed.take(entries)
     rows = suspect_rows(printed)
-    own = as_printed(rows, words[word], in_list[word], capitalised[word])
-    edit_rates, noise = channel.usual_rates(), USUAL_NOISE
-    found = targets.search(rows, own, channel.log_rates(edit_rates, noise))
-    meant = target_words[found.target]
-    in_case = found.prior - np.log(first_rates)[found.target]
-    true_uses, suspect, size = uses, counts, corpus.size
-    slack = np.where(channel.by_shape(found.edits), SLACK, OTHER_SLACK)
-    plain = is_plain(found, printed, rows, in_list[word] > 0, in_list[meant] > 0)
-    most_uses = 2 * uses + 3 * in_list * corpus.size
-    for round_ in range(ROUNDS):
-        scores = (
-            channel.log_rates(edit_rates, max(noise, LEAST_NOISE)).take(found.edits).sum(axis=0)
-        )
-        expected = np.exp(in_case + scores) * rates_of(true_uses)[meant]
-        misread = _misread(found, expected, slack * (size + LIST_WORDS), np.exp(own), suspect)
-        kept = counts - np.bincount(found.form, misread, len(counts))
-        true_uses = np.bincount(word, kept, len(words)) + np.bincount(meant, misread, len(words))
-        true_uses = np.minimum(true_uses, most_uses)
-        edits = np.bincount(found.edits.ravel(), np.tile(misread, len(found.edits)), channel.EDITS)
-        edits[0] = 0
-        edit_rates, noise = channel.learn_rates(edits), (edits.sum() + 1) / (size + 100)
-        if round_ == 1:
-            telltale = np.zeros(len(vocabulary), np.float32)
-            telltale[entries] = np.bincount(found.form, misread * plain, len(counts)) / np.maximum(
-                counts, 1
-            )
-            signs = np.zeros(len(vocabulary), np.int8)
-            signs[entries] = englishness(rows, words[word])
-            in_noise = _uses_in_noise(corpus, telltale, signs)
-            size = int(in_noise.sum())
-            suspect = np.where(
-                (telltale[entries] > 0.5) & (rows[:, 4] > 0), counts, in_noise[entries]
-            )
+    own = as_printed(rows, lexis.hashes[word], lexis.in_list[word], lexis.capitalised[word])
+    found = _candidates(lexis, targets, rows, own)
+    estimate = _Estimate(lexis.uses, np.empty(0), channel.usual_rates(), USUAL_NOISE)
+    for _ in range(_FIRST_ROUNDS):
+        estimate = _improved(estimate, lexis, found, own, counts, corpus.size)
 
-    rates = rates_of(true_uses)
-    stays = (in_list > 0) | (true_uses >= np.maximum(_LEAST_USES, uses / 2))
-    sound = (kept > counts / 2) & (rates[word] > 0)
-    entry_hashes = np.zeros(len(vocabulary), np.uint64)
-    entry_hashes[entries[sound]] = words[word[sound]]
-    sample = min(_MOST_PAIRS, 2 * LIST_WORDS + int(_PAIRS_PER_MISREADING * misread.sum()))
+    plain = telling(printed, rows, lexis.in_list[word] > 0)[found.form]
+    plain &= (lexis.in_list[found.target] > 0) & channel.by_shape(found.edits)
+    telltale = np.bincount(found.form, estimate.misread * plain, len(rows)) / np.maximum(counts, 1)
+    in_noise = _uses_in_noise(corpus, entries, telltale, englishness(rows, lexis.hashes[word]))
+    # A plain misreading of five letters or more is one wherever it stands.
+    suspect = np.where((telltale > 0.5) & (rows[:, 4] > 0), counts, in_noise[entries])
+    for _ in range(_LATER_ROUNDS):
+        estimate = _improved(estimate, lexis, found, own, suspect, int(in_noise.sum()))
+
+    rates = lexis.rates(estimate.uses)
+    stays = (lexis.in_list > 0) | (estimate.uses >= np.maximum(LEAST_USES, lexis.uses / 2))
+    sound = (np.bincount(found.form, estimate.misread, len(rows)) < counts / 2) & (rates[word] > 0)
+    hashes = np.zeros(len(corpus.vocabulary), np.uint64)
+    hashes[entries[sound]] = lexis.hashes[word[sound]]
+    sample = min(_MOST_PAIRS, _FEWEST_PAIRS + int(_PAIRS_PER_MISREADING * estimate.misread.sum()))
     return RepairModel(
-        words,
+        lexis.hashes,
         rates,
-        capitalised,
-        Strings.of(spellings[target_words[stays[target_words]]].tolist()),
-        *_count_pairs(corpus, entry_hashes, sample),
-        edit_rates,
+        lexis.rates(estimate.uses, discount=estimate.uses < 0.5),
+        lexis.capitalised,
+        Strings.of(lexis.spellings[targets[stays[targets]]].tolist()),
+        *_count_pairs(corpus, hashes, sample),
+        estimate.edit_rates,
     )
 
 
-def _is_letters(word: str) -> bool:
-    return word.isascii() and word.isalpha() and not _STROKES.search(word)
+def _candidates(lexis: Lexis, targets: Array, rows: Array, own: Array) -> Candidates:
+    """Candidates whose targets are words of the lexis, and whose priors leave out their rates."""
+    rates = lexis.rates(lexis.uses)[targets]
+    letters = channel.meant(lexis.spellings[targets].tolist())
+    scores = channel.log_rates(channel.usual_rates(), USUAL_NOISE)
+    found = Targets(letters, rates, lexis.capitalised[targets]).search(rows, own, scores)
+    prior = found.prior - np.log(rates)[found.target]
+    return found._replace(target=targets[found.target], prior=prior)
 
 
-def _misread(found: Candidates, expected: Array, room: Array, own: Array, counts: Array) -> Array:
-    """How many uses of its form each candidate accounts for."""
-    share = expected / (np.bincount(found.form, expected, len(counts)) + own + 1e-300)[found.form]
-    return np.minimum(counts[found.form] * share, room * expected + share)
+def _improved(
+    last: _Estimate, lexis: Lexis, found: Candidates, own: Array, suspect: Array, size: int
+) -> _Estimate:
+    """One round, over the ``suspect`` uses of each form in a text of ``size`` words."""
+    scores = channel.log_rates(last.edit_rates, max(last.noise, _LEAST_NOISE))
+    expected = np.exp(found.prior + scores.take(found.edits).sum(axis=0), dtype=np.float64)
+    expected *= lexis.rates(last.uses)[found.target]
+    total = np.bincount(found.form, expected, len(own)) + np.exp(own, dtype=np.float64)
+    share = expected / total[found.form]
+    slack = np.where(channel.by_shape(found.edits), _SHAPE_SLACK, _OTHER_SLACK)
+    most = slack * (size + LIST_WORDS) * expected + share
+    misread = np.minimum(suspect[found.form] * share, most)
+
+    words = len(lexis.uses)
+    uses = lexis.uses - np.bincount(lexis.word[found.form], misread, words)
+    uses = uses + np.bincount(found.target, misread, words)
+    # No word may grow by its own bootstraps.
+    uses = np.minimum(uses, 2 * lexis.uses + 3 * lexis.in_list * lexis.size)
+    edits = np.bincount(found.edits.ravel(), np.tile(misread, len(found.edits)), channel.EDITS)
+    edits[0] = 0
+    return _Estimate(uses, misread, channel.learn_rates(edits), (edits.sum() + 1) / (size + 100))
 
 
-def _uses_in_noise(corpus: Corpus, telltale: Array, signs: Array) -> Array:
-    uses = np.zeros(len(telltale), np.int64)
-    for stretch in corpus.stretches(max(BLOCK, len(uses))):
+def _uses_in_noise(corpus: Corpus, entries: Array, telltale: Array, signs: Array) -> Array:
+    """How often each entry of the vocabulary stands in a noisy passage."""
+    size = len(corpus.vocabulary)
+    telltales, englishnesses = np.zeros(size, np.float32), np.zeros(size, np.int8)
+    telltales[entries], englishnesses[entries] = telltale, signs
+    uses = np.zeros(size, np.int64)
+    for stretch in corpus.stretches(max(BLOCK, size)):
         text = Passages.of(corpus, stretch)
-        noisy = text.noisy(text.total(telltale), signs)
+        noisy = text.noisy(text.total(telltales), englishnesses)
         if noisy.any():
-            uses += np.bincount(text.forms[text.each_place(noisy)], minlength=len(uses))
+            uses += np.bincount(text.forms[text.each_place(noisy)], minlength=size)
     return uses
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from core.arrays import Array
 from core.storage import Strings, Table
-from core.text.ocr.candidates import Targets
-from core.text.ocr.channel import meant
+from core.text.ocr.candidates import USUAL_NOISE, Candidates, Targets
+from core.text.ocr.channel import log_rates, meant
 from core.text.ocr.hashing import Index, hash_pair, hash_words
 from core.text.ocr.letters import CAPITALS, likeness
 from core.text.ocr.wordlist import english, old_spellings
@@ -25,6 +25,7 @@ class RepairModel(Table):
 
     words: Array  # sorted hashes
     rates: Array  # each word's share of the text as it was meant
+    attested: Array  # the same, but counting a word that was seen once
     capitalised: Array  # the share of its uses that have a capital
     spellings: Strings  # the words that a repair may give
     pairs: Array  # sorted hashes
@@ -53,9 +54,25 @@ class RepairModel(Table):
         return english().rate(self.target_hashes) > 0
 
     @cached_property
+    def target_named(self) -> Array:
+        return self.capitals(self.target_hashes) > 0.7
+
+    @cached_property
     def targets(self) -> Targets:
         capitalised = self.capitals(self.target_hashes)
         return Targets(meant(self.spellings.tolist()), self.target_rates, capitalised)
+
+    @cached_property
+    def edit_scores(self) -> Array:
+        return log_rates(self.edit_rates, USUAL_NOISE)
+
+    def search(self, rows: Array, to_beat: Array) -> Candidates:
+        if not len(rows):
+            return Candidates.joined([])
+        return self.targets.search(rows, to_beat, self.edit_scores)
+
+    def attested_rate(self, hashes: Array) -> Array:
+        return self._words.get(self.attested, hashes)
 
     def rate(self, hashes: Array) -> Array:
         return self._words.get(self.rates, hashes)

@@ -65,7 +65,7 @@ class Passages:
 
     def noisy(self, misreadings: Array, englishness: Array) -> Array:
         """The passages of badly read English, from the plain misreadings found in each."""
-        noisy = misreadings > NOISY * self.sizes
+        noisy = misreadings > NOISY * self.sizes + 1
         return (
             noisy & (self.total(englishness) > _FOREIGN * self.sizes - 5) if noisy.any() else noisy
         )
