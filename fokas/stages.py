@@ -66,7 +66,7 @@ def profiles(job: Job, step: Step) -> None:
     found = job.build.mentions
     count_votes(job.build.corpus, found, choose_samples(found), labels).save(job.folder / "types")
     find_forms(found, job.build.types).save(job.folder / "forms")
-    make_profiles(job.build).save(job.folder / "profiles")
+    make_profiles(job.build, found, job.build.forms).save(job.folder / "profiles")
 
 
 @receiver(housekeeping.went_live)

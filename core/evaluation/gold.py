@@ -30,30 +30,44 @@ class NameCase:
 
 
 def read_rows(path: Path, *needed: str) -> list[dict[str, str]]:
+    """The rows that are not empty, with spaces trimmed, under lower-case column names."""
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
-            reader = csv.DictReader(file, restval="")
-            if missing := [name for name in needed if name not in (reader.fieldnames or ())]:
-                raise Mistake(f"{path} needs a comma-separated column named {missing[0]}.")
-            return [row for row in reader if any(row.values())]
-    except (OSError, UnicodeError) as error:
-        raise Mistake(f"{path} cannot be read: {error}") from error
+            lines = [[cell.strip() for cell in line] for line in csv.reader(file, strict=True)]
+    except (OSError, UnicodeError, csv.Error) as error:
+        raise Mistake(f"{path} cannot be read as CSV in UTF-8: {error}") from error
+    header, *rows = [line for line in lines if any(line)] or [[]]
+    header = [name.lower().replace(" ", "_") for name in header]
+    if missing := [name for name in needed if name not in header]:
+        raise Mistake(f"The first row of {path} needs a comma-separated column named {missing[0]}.")
+    if wide := next((row for row in rows if any(row[len(header) :])), None):
+        raise Mistake(f"In {path}, “{','.join(wide)}” has more cells than the first row.")
+    return [dict.fromkeys(header, "") | dict(zip(header, row, strict=False)) for row in rows]
 
 
-def name_cases(path: Path) -> list[NameCase]:
-    """Both directions of each ``old,new`` pair; or each ``name``, stable or with its ``is_not``."""
+def name_cases(path: Path, collection: str | None = None) -> list[NameCase]:
+    """Both directions of each ``old,new`` pair; or each ``name``, stable or with its ``is_not``.
+
+    Given a ``collection``, only its rows are read, and the file needs no column ``corpus``.
+    """
     cases = []
-    for row in read_rows(path, "corpus"):
-        also = tuple(filter(None, row.get("also_right", "").split("|")))
-        if "old" in row and "new" in row:
+    for row in read_rows(path, *([] if collection else ["corpus"])):
+        corpus = row.get("corpus", collection or "")
+        also = tuple(name for name in row.get("also_right", "").split("|") if keys_of(name))
+        columns = ["old", "new"] if "old" in row else ["name"]
+        if not all(column in row for column in columns):
+            raise Mistake(f"{path} needs comma-separated columns old and new, or a column name.")
+        if not all(keys_of(row[column]) for column in columns):
+            raise Mistake(f"In {path}, the row “{','.join(row.values())}” lacks a name.")
+        if collection not in (None, corpus):
+            continue
+        if "old" in row:
             year = year_in(row, "year", path) if row.get("year") else None
             for query, answer in ((row["old"], row["new"]), (row["new"], row["old"])):
-                cases.append(NameCase(row["corpus"], query, answer, year, also, row["old"]))
-        elif "name" in row:
-            name = row["name"]
-            cases.append(NameCase(row["corpus"], name, None, None, also, name, row.get("is_not")))
+                cases.append(NameCase(corpus, query, answer, year, also, row["old"]))
         else:
-            raise Mistake(f"{path} needs the columns old and new, or the column name.")
+            name = row["name"]
+            cases.append(NameCase(corpus, name, None, None, also, name, row.get("is_not") or None))
     return cases
 
 

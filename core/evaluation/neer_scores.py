@@ -47,7 +47,7 @@ class Trial:
         return self.subject.build.mentions.label.take(np.array(sorted(entry.forms)))
 
     def is_right(self, entry: neer.Found) -> bool:
-        """A gold name, or a longer form of the name asked for: the thesis counts direct ones too."""
+        """A gold name, or a form of the name asked for: the thesis counts direct ones too."""
         bare, own = self.subject.build.forms.bare, self.subject.name
         same = own is not None and bare[entry.name] == bare[own]
         return bool(same) or self.case.is_right(self.labels(entry))
@@ -119,7 +119,9 @@ def _subjects(
     cases: Sequence[NameCase], builds: dict[str, Build]
 ) -> Iterator[tuple[NameCase, Subject]]:
     for case in cases:
-        if case.answer and len((subject := Subject(builds[case.corpus], case.query)).spans):
+        if case.answer and len(
+            (subject := Subject.asked(builds[case.corpus], case.query, False)).spans
+        ):
             yield case, subject
 
 

@@ -2,50 +2,48 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 from scipy import sparse
 
-from core.arrays import Array, distinct, find, joined, rank_within, scramble
-from core.build import Build
-from core.names import handover, spelling
+from core.arrays import Array, distinct, joined, rank_within, scramble
+from core.names import handover
+from core.names.companions import inheritance
 from core.names.cues import Cue, Meetings, meetings
 from core.names.profiles import describe, evidence_of, step_at, thinned, unit_rows
-from core.names.subject import SMALL_WORDS, Subject, own_words
+from core.names.spelling import spellings_of
+from core.names.subject import Subject, rows_of
 
-MOST_MEETINGS_FROM = 6000
+MOST_MEETINGS_FROM = 4000
+USES_AT_A_TURN = 60
 
 
 @dataclass(eq=False)
 class Candidates:
-    """Arrays over *all* names are by row of the build's profiles; the rest are by ``rows``."""
+    """Arrays over *all* names are by row of the stock's profiles; the rest are by ``rows``."""
 
     subject: Subject
     periods: Sequence[tuple[int, int]] = ()  # years in which the user knows it changed
 
     def __post_init__(self) -> None:
-        build = self.build = self.subject.build
-        self.profiles, self.spans = build.profiles, self.subject.spans
-        self.only = np.zeros(len(self.spans), np.int64)
+        self.build, self.stock = self.subject.build, self.subject.stock
+        self.profiles, self.spans = self.stock.profiles, self.subject.spans
+        self.evidence = evidence_for(self.subject)
         months = self.profiles.months
-        self.evidence = evidence_of(build.corpus, months, self.spans[:, 0], self.only, 1)[0]
         self.steps = np.arange(1, len(months))
         within = [(a <= months[1:] // 12) & (months[1:] // 12 <= b + 1) for a, b in self.periods]
         self.steps = self.steps[np.any(within, axis=0)] if within else self.steps
-        self.turns = handover.turns(self.evidence, self.profiles.exposure, self.steps)
 
     @cached_property
     def meetings(self) -> Meetings:
-        return meetings(self.build, thinned(self.spans, self.only, MOST_MEETINGS_FROM)[0])
+        return meetings(self.subject, thinned(self.subject.every_span, MOST_MEETINGS_FROM))
 
     @cached_property
     def cue_documents(self) -> Array:
         """For all names: the documents in which each cue stands between it and the subject."""
         met, size = self.meetings, len(self.profiles.name)
-        row = find(self.profiles.name, met.name)
+        row = rows_of(self.stock)[met.name]
         cell = (row * len(Cue) + met.cue)[row >= 0]
         document = self.build.corpus.document_at(met.own[row >= 0, 0])
         cells = distinct(cell << 32 | document) >> 32
@@ -54,44 +52,77 @@ class Candidates:
     @cached_property
     def likeness(self) -> Array:
         """For all names: the cosine with the subject in each view."""
-        return self.profiles.likeness(describe(self.build, *thinned(self.spans, self.only, 300), 1))
+        spans = thinned(self.spans, 300)
+        views = describe(self.build, self.stock.mentions, spans, np.zeros(len(spans), int), 1)
+        return self.profiles.likeness(views)
+
+    @cached_property
+    def inheritance(self) -> Array:
+        return inheritance(self.subject, self.evidence)
+
+    @cached_property
+    def cover(self) -> Array:
+        return spellings_of(self.stock).cover(self.subject.label)
 
     @cached_property
     def handovers(self) -> Array:
-        """For all names: how plainly it moves against the subject, at any of the subject's turns."""
-        if not self.turns:
+        """For all names: how plainly it moves against the subject, at a turn of the subject's."""
+        exposure = self.profiles.exposure
+        if not (turns := handover.turns(self.evidence, exposure, self.steps)):
             return np.zeros(len(self.profiles.name))
-        steps, direction = np.array(self.turns).T
-        own = handover.clarity(self.evidence, self.profiles.exposure, steps) * direction
-        others = (
-            handover.clarity(self.profiles.evidence, self.profiles.exposure, steps) * -direction
-        )
-        return handover.together(own, others).max(axis=1)
+        steps, direction = np.array(turns).T
+        own = handover.clarity(self.evidence, exposure, steps) * direction
+        others = np.array([self.profiles.clarity_at(step) for step in steps.tolist()])
+        return np.minimum(own[:, None], others * -direction[:, None]).max(axis=0)
 
     @cached_property
     def rows(self) -> Array:
         """The shortlist: names that take over, stand near, are tied by a cue, or look alike."""
-        names, cues = self.profiles.name, self.cue_documents
-        spread = self.likeness.std(axis=1, keepdims=True) + 1e-6
-        words, company, slots = (self.likeness - self.likeness.mean(axis=1, keepdims=True)) / spread
-        context = np.minimum(words, 8) + np.minimum(company, 8) + 2 * slots
-        sizes = self.profiles.evidence[:, -1]
+        names, cues, moves = self.profiles.name, self.cue_documents, self.handovers
+        if not len(names):
+            return np.empty(0, np.int64)
+        others, sizes = ~self.own_rows, self.stock.mentions.documents[names]
+        alike = self.likeness * others
+        words, company, slots = alike / np.maximum(alike.max(axis=1, keepdims=True), 1e-3)
+        context = 3 * words + 1.5 * company + 2.5 * slots
+        heir = self.inheritance / (self.inheritance.max() + 0.02)
+        look = (self.cover[0] * self.cover[2]) ** 0.5
+        level = np.abs(np.log((self.profiles.evidence[:, -1] + 1) / (self.evidence[-1] + 1)))
+        promise = context + 1.5 * heir + 2 * look - 0.3 * level
+
+        # The best turn of each pair costs too much to find for all names.
+        wide = [_best((promise + weight * moves.clip(0, 2)) * others, 150) for weight in (0, 1.5)]
+        rows = distinct(joined(wide))
+        timely = np.zeros(len(names))
+        if len(rows):
+            evidence, exposure = self.profiles.evidence[rows], self.profiles.exposure
+            step, direction, both = handover.best_turns(
+                self.evidence, evidence, exposure, self.steps
+            )
+            lead = handover.lead(self.evidence, evidence, exposure)[np.arange(len(rows)), step]
+            timely[rows] = promise[rows] + 0.7 * both.clip(0, 2.5) - 2 * lead * direction
+
         near = cues[:, Cue.NEAR :].sum(axis=1)
+        short = np.zeros(len(names))
+        short[spellings_of(self.stock).abbreviations(self.subject.label)] = 1
         picks = [
-            _best(context / 8 + self.handovers, 25),
-            _best(np.where(self.handovers > 0.5, context, 0), 20),
-            _best(np.where(self.handovers > 0.3, np.minimum(slots, 4) + company / 2, 0), 15),
-            _best(context, 6),
-            _best(near * near / (sizes + 5), 8),
-            _best(cues[:, Cue.OR :] @ [0.5, 1, 1, 2, 3] / np.sqrt(sizes + 5), 12),
+            (timely, 28),
+            (np.where(moves > 1.5, slots + heir + company / 2, 0), 6),
+            (context, 3),
+            (heir * (0.3 + moves.clip(0, 1)), 5),
+            (near * near / (sizes + 5), 3),
+            (cues[:, Cue.OR :] @ [0.5, 1, 1, 2, 3, 12] / np.sqrt(sizes + 5), 8),
+            ((look > 0.3) * (2 * look + moves.clip(0, 1.5) + slots + words), 8),
+            (look**3 * np.log1p(sizes), 5),
+            (short * (near + sizes / (sizes + 5)), 3),
         ]
-        alike = self._look_alikes()
-        picks.append(alike[_best(context[alike] / 8 + self.handovers[alike] + 9, 10)])
-        picks.append(alike[_best(slots[alike] + 9, 10)])
-        rows = distinct(joined(picks))
-        if (own := self.subject.name) is not None:
-            rows = rows[self.build.forms.bare[names[rows]] != self.build.forms.bare[own]]
-        return rows
+        return distinct(joined([_best(scores * others, count) for scores, count in picks]))
+
+    @cached_property
+    def own_rows(self) -> Array:
+        """For all names: whether it is only a form of the subject."""
+        names, own = self.profiles.name, self.subject.name
+        return np.zeros(len(names), bool) if own is None else self.stock.forms.are_forms(own, names)
 
     @cached_property
     def names(self) -> Array:
@@ -99,7 +130,7 @@ class Candidates:
 
     @cached_property
     def labels(self) -> list[str]:
-        return self.build.mentions.label.take(self.names)
+        return self.stock.mentions.label.take(self.names)
 
     @cached_property
     def turn(self) -> tuple[Array, Array, Array]:
@@ -109,54 +140,50 @@ class Candidates:
 
     @cached_property
     def likeness_across_turn(self) -> Array:
-        """The cosine, in each view and then by whole documents, of the uses just either side of the turn."""
-        build, turn = self.build, np.column_stack(self.turn[:2])
+        """The cosine of the uses just either side of the turn: in each view, then by documents."""
+        build, mentions, turn = self.build, self.stock.mentions, np.column_stack(self.turn[:2])
         turns, partner = np.unique(turn, axis=0, return_inverse=True)
-        spans, owner = thinned(*build.forms.spans(build.mentions, self.names), 1500)
-        own = thinned(self.spans, self.only, 800)[0]
+        spans, owner = self.stock.forms.spans(mentions, self.names, 400)
+        own = thinned(self.spans, 400)
         spans = np.concatenate([spans, np.tile(own, (len(turns), 1))])
         owner = np.concatenate([owner, np.repeat(np.arange(len(turns)), len(own)) + len(self.rows)])
         step, side = np.concatenate([turn * [1, -1], turns])[owner].T
         distance = (step_at(build.corpus, self.profiles.months, spans[:, 0]) - step + 0.5) * side
         priority = np.where(distance > 0, distance, -4 * distance) + scramble(spans[:, 0]) / 2.0**63
-        nearest = rank_within(owner, priority) < 70
+        nearest = rank_within(owner, priority) < USES_AT_A_TURN
         spans, owner, size = spans[nearest], owner[nearest], len(self.rows) + len(turns)
-        views = [*describe(build, spans, owner, size), _whole_documents(build, spans, owner, size)]
-        partner += len(self.rows)
+        views = describe(build, mentions, spans, owner, size)
+        views.append(_whole_documents(self.subject, spans, owner, size))
+        partner = partner.ravel() + len(self.rows)
         return np.array(
             [view[: len(self.rows)].multiply(view[partner]).sum(axis=1) for view in views]
         )
 
-    def _look_alikes(self) -> Array:
-        squeezed, initials, by_word = _spellings(self.build)
-        label, words = self.subject.label, own_words(self.subject.label)
-        close = process.extract(
-            "".join(words), squeezed, scorer=OSA.normalized_similarity, score_cutoff=0.45, limit=60
-        )
-        rows = [index for _, _, index in close]
-        rows += [row for word in words for row in by_word.get(word[:5], [])[:300]]
-        rows += initials.get("".join(words), []) if label.isupper() else []
-        rows += by_word.get(spelling.initials(label)[:5], []) if len(words) > 1 else []
-        return distinct(np.array(rows, np.int64))
+
+def evidence_for(subject: Subject) -> Array:
+    profiles, spans = subject.stock.profiles, subject.spans
+    if subject.name is not None and (row := rows_of(subject.stock)[subject.name]) >= 0:
+        return np.asarray(profiles.evidence[row])
+    only = np.zeros(len(spans), np.int64)
+    return np.asarray(evidence_of(subject.build.corpus, profiles.months, spans[:, 0], only, 1)[0])
 
 
 def _best(scores: Array, count: int) -> Array:
-    best = (
-        np.argpartition(-scores, count)[:count] if len(scores) > count else np.arange(len(scores))
-    )
-    return best[scores[best] > 0]
+    rows = np.flatnonzero(scores > 0)
+    return rows[np.argpartition(-scores[rows], count)[:count]] if len(rows) > count else rows
 
 
-def _whole_documents(build: Build, spans: Array, owner: Array, size: int) -> sparse.csr_array:
-    """The names in each owner's documents, or in the part of a long one that is near the mention."""
-    corpus, mentions = build.corpus, build.mentions
+def _whole_documents(subject: Subject, spans: Array, owner: Array, size: int) -> sparse.csr_array:
+    """The names in each owner's documents; of a long one, those in the part near the mention."""
+    corpus, mentions = subject.build.corpus, subject.stock.mentions
+    reach = 300 if subject.is_word else 2000
     document = corpus.document_at(spans[:, 0])
     _, first, counts = np.unique(owner << 32 | document, return_index=True, return_counts=True)
     chosen = rank_within(owner[first], -counts) < 10
     first, counts = first[chosen], counts[chosen]
     rows, which = mentions.between(
-        np.maximum(spans[first, 0] - 2000, corpus.starts[document[first]]),
-        np.minimum(spans[first, 0] + 2000, corpus.starts[document[first] + 1]),
+        np.maximum(spans[first, 0] - reach, corpus.starts[document[first]]),
+        np.minimum(spans[first, 0] + reach, corpus.starts[document[first] + 1]),
     )
     shape = (len(first), len(mentions.keys))
     held = sparse.csr_array((np.ones(len(rows)), (which, mentions.name[rows])), shape)
@@ -166,17 +193,3 @@ def _whole_documents(build: Build, spans: Array, owner: Array, size: int) -> spa
         (np.sqrt(counts), (owner[first], np.arange(len(first)))), (size, len(first))
     )
     return unit_rows(weights @ unit_rows(held))
-
-
-@lru_cache(maxsize=8)
-def _spellings(build: Build) -> tuple[list[str], dict[str, list[int]], dict[str, list[int]]]:
-    """Every profiled name's letters; and the names by their initials and by their words' starts."""
-    keys = build.mentions.keys.take(build.profiles.name)
-    words = [[word for word in key.split() if word not in SMALL_WORDS] for key in keys]
-    initials: dict[str, list[int]] = {}
-    by_word: dict[str, list[int]] = {}
-    for row in np.argsort(-build.profiles.evidence[:, -1], kind="stable").tolist():
-        initials.setdefault("".join(word[0] for word in words[row]), []).append(row)
-        for word in words[row]:
-            by_word.setdefault(word[:5], []).append(row)
-    return ["".join(own) for own in words], initials, by_word

@@ -1,6 +1,6 @@
 """Follow renamings backwards and forwards, into a chain with years."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 Json = dict[str, Any]
@@ -26,20 +26,31 @@ def _follow(
     answer: Json, order: str, since: int | None, ask: Callable[[str], Json], steps: int
 ) -> list[Json]:
     sign = 1 if order == "later" else -1
-    entries = [
-        entry
-        for entry in sorted(answer["direct"] + answer["indirect"], key=lambda e: -e["confidence"])
-        if entry["likely"] and entry["order"] == order and entry["relation"] != "concurrent"
-        if since is None or (entry["change_year"] - since) * sign > 0
+    changes = [
+        change
+        for change in _changes(answer)
+        if change["order"] == order and (since is None or (change["year"] - since) * sign > 0)
     ]
+    # Of the likely names on this side, the nearest in time comes next; the rest lie beyond it.
+    changes = [c for c in changes if (changes[0]["year"] - c["year"]) * sign > 3][:1] or changes
+    splits = [change for change in changes if change["relation"] == "split" and sign > 0]
     links = []
-    for entry in [e for e in entries if e["relation"] == "split"] or entries[:1]:
-        old, new = (answer["name"], entry["name"])[::sign]
-        year = entry["change_year"]
-        links.append({"old": old, "new": new, "year": year, "relation": entry["relation"]})
+    for change in splits or changes[:1]:
+        old, new = (answer["name"], change["name"])[::sign]
+        year = change["year"]
+        links.append({"old": old, "new": new, "year": year, "relation": change["relation"]})
         if steps > 1:
-            links += _follow(ask(entry["name"]), order, year, ask, steps - 1)
+            links += _follow(ask(change["name"]), order, year, ask, steps - 1)
     return links
+
+
+def _changes(answer: Json) -> Iterator[Json]:
+    """The likely changes of an answer that have a year, surest first."""
+    for entry in sorted(answer["direct"] + answer["indirect"], key=lambda e: -e["confidence"]):
+        if entry["likely"] and entry["change_year"] and entry["relation"] != "concurrent":
+            yield entry | {"year": entry["change_year"]}
+            if first := entry.get("first_change"):
+                yield entry | first
 
 
 def summarise(answer: Json) -> str:

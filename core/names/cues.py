@@ -1,20 +1,29 @@
 """What the words between two names say of them: *formerly*, *now*, *renamed*, brackets."""
 
 from enum import IntEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from core.arrays import Array, mask_of
-from core.build import Build
+from core.corpus.vocabulary import Vocabulary
+from core.names.subject import Stock, Subject
 from core.text.tokens import Gap
 
 REACH = 14
 
+# After these comes the older name, or the newer one.
+BACKWARD = "formerly nee born erstwhile previously hitherto originally heretofore"
+FORWARD = """now renamed rechristened became become becomes henceforth hereafter changed taken took
+    assumed adopted chose chosen"""
+FILLERS = """the which who that is was were are has have had been be will as known called named
+    termed styled spelt spelled its his her their name title to of by or then since officially
+    elected more better we it"""
 NAMING = """formerly renamed rename renaming rechristened christened nee alias erstwhile styled
-    known called named name spelt spelled previously hitherto henceforth"""
-SUCCESSION = """successor successors succeeded succeed predecessor replace replaced replaces replacing
-    replacement superseded dissolution dissolved merged split divided heir heirs"""
+    known called named name spelt spelled previously hitherto henceforth termed"""
+SUCCESSION = """successor successors succeeded succeed predecessor replace replaced replaces
+    replacing replacement superseded dissolution dissolved merged split divided heir heirs"""
 BECOMING = """now former then become became becomes becoming changed change transformed
     transformation transform converted once today old born married marriage elected"""
 
@@ -28,6 +37,7 @@ class Cue(IntEnum):
     SUCCESSION = 5
     BRACKET = 6
     NAMING = 7
+    STATED = 8  # nothing between them but *formerly known as*, *which is now* or the like
 
 
 class Meetings(NamedTuple):
@@ -38,10 +48,11 @@ class Meetings(NamedTuple):
     name: Array  # pooled
     cue: Array
     between: Array  # the number of words
+    later: Array  # 1 where the other is stated to be the later name, -1 the earlier, and else 0
 
 
-def meetings(build: Build, spans: Array) -> Meetings:
-    corpus, mentions, vocabulary = build.corpus, build.mentions, build.corpus.vocabulary
+def meetings(subject: Subject, spans: Array) -> Meetings:
+    corpus, mentions = subject.build.corpus, subject.stock.mentions
     rows, span = mentions.between(spans[:, 0] - REACH - 4, spans[:, 1] + REACH)
     own, other = spans[span], mentions.spans(rows)
     first, last = np.minimum(own[:, 1], other[:, 1]), np.maximum(own[:, 0], other[:, 0])
@@ -53,44 +64,65 @@ def meetings(build: Build, spans: Array) -> Meetings:
     places = np.minimum(first[:, None] + steps, len(corpus.words) - 1)
     words = corpus.words[places] * (steps < between[:, None])
     kinds = np.where(steps <= between[:, None], corpus.kinds(places), Gap.SPACE)
-    ends = (kinds == Gap.STOP) | (
-        (kinds == Gap.DOT) & ~corpus.abbreviation[corpus.words[places - 1]]
-    )
-    apart = ends.any(axis=1) | (corpus.document_at(first - 1) != corpus.document_at(last))
+    dots = np.nonzero(kinds == Gap.DOT)
+    kinds[dots] = np.where(corpus.abbreviation[corpus.words[places[dots] - 1]], Gap.SPACE, Gap.STOP)
+    apart = (kinds == Gap.STOP).any(axis=1)
+    apart |= corpus.document_at(first - 1) != corpus.document_at(last)
 
-    def among(words_of_cue: str) -> Array:
-        return mask_of(vocabulary.read_as(vocabulary.known(words_of_cue.split())), len(vocabulary))
+    def among(cue_words: str, entries: Array = words) -> Array:
+        return entries_of(corpus.vocabulary, cue_words).take(entries)
 
     # A third name in between usually takes the cue for itself.
-    third = np.searchsorted(mentions.position, last) - np.searchsorted(mentions.position, first)
+    names = subject.build.mentions.position
+    third = np.searchsorted(names, last) - np.searchsorted(names, first)
     before = corpus.around(np.minimum(own[:, 0], other[:, 0]), last, 4)[:, :4]
-    article = among("the")[words].sum(axis=1)
-    bare = between - article
-    naming = among(NAMING)
+    bare, joined = between - among("the").sum(axis=1), among("and")
+    announced = among(NAMING, before).any(axis=1)
+    backward, forward = among(BACKWARD), among(FORWARD)
+    plain = (backward | forward | among(FILLERS)).sum(axis=1) == between
+    # *Born of*, *taken by*, *is now the*: without *name*, these must lead straight to the other.
+    plain &= among(NAMING).any(axis=1) | ~among("of by to as that", corpus.words[last - 1])
+    order = (forward.any(axis=1).astype(int) - backward.any(axis=1)) * plain
+    order[announced & among("from", before[:, -1]) & (bare == 1) & among("to")[:, 0]] = 1
     cue = np.select(
         [
             apart,
+            order != 0,
             (bare == 0) & (kinds[:, 0] == Gap.OPEN),
-            (bare == 1) & among("or")[words[:, 0]],
-            (bare == among("and")[words].sum(axis=1)) & ((bare > 0) | (kinds[:, 0] == Gap.COMMA)),
-            (third <= 1) & naming[words].any(axis=1) & ((third == 0) | (between <= 9)),
-            (third > 0) | among("a an")[corpus.words[last - 1]],
-            naming[before].any(axis=1) & (between <= 5) & ~among("and")[words].any(axis=1),
-            among(SUCCESSION)[words].any(axis=1) & (between <= 9),
-            among(BECOMING)[words].any(axis=1) & (between <= 6) & ~among("and")[words[:, 0]],
+            (bare == 1) & among("or")[:, 0],
+            (bare == joined.sum(axis=1)) & ((bare > 0) | (kinds[:, 0] == Gap.COMMA)),
+            (third <= 1) & among(NAMING).any(axis=1) & ((third == 0) | (between <= 9)),
+            (third > 0) | among("a an", corpus.words[last - 1]),
+            announced & (between <= 5) & ~joined.any(axis=1),
+            among(SUCCESSION).any(axis=1) & (between <= 9),
+            among(BECOMING).any(axis=1) & (between <= 6) & ~joined[:, 0],
         ],
         [
-            *(Cue.APART, Cue.BRACKET, Cue.OR, Cue.LISTED, Cue.NAMING, Cue.NEAR, Cue.BECOMING),
-            *(Cue.SUCCESSION, Cue.BECOMING),
+            *(Cue.APART, Cue.STATED, Cue.BRACKET, Cue.OR, Cue.LISTED, Cue.NAMING, Cue.NEAR),
+            *(Cue.BECOMING, Cue.SUCCESSION, Cue.BECOMING),
         ],
         Cue.NEAR,
     )
     # Only the whole of a longer name is what a cue speaks of.
-    cue[mentions.inside[rows] & (cue > Cue.NEAR) & ~_styled(build, rows)] = Cue.NEAR
-    return Meetings(own, other, build.forms.pool[mentions.name[rows]], cue, between)
+    cued = np.flatnonzero(cue > Cue.NEAR)
+    own_rows = np.searchsorted(mentions.position, own[cued, 0] + 1) - 1
+    part = _is_part(subject.stock, rows[cued])
+    if subject.name is not None and not subject.is_word:
+        same = np.maximum(own_rows - (mentions.spans(own_rows)[:, 1] < own[cued, 1]), 0)
+        part |= _is_part(subject.stock, same)
+    cue[cued[part]] = Cue.NEAR
+    later = order * np.sign(other[:, 0] - own[:, 0]) * (cue == Cue.STATED)
+    return Meetings(own, other, subject.stock.forms.pool[mentions.name[rows]], cue, between, later)
 
 
-def _styled(build: Build, rows: Array) -> Array:
-    """Whether each mention is the bare name inside its own style, as in *Union of Myanmar*."""
-    own, *earlier = build.forms.bare[build.mentions.name[np.maximum(rows - [[0], [1], [2]], 0)]]
-    return (own == earlier[0]) | (own == earlier[1])
+@lru_cache(maxsize=128)
+def entries_of(vocabulary: Vocabulary, words: str) -> Array:
+    """A mask of the entries that are read as any of some words."""
+    return mask_of(vocabulary.read_as(vocabulary.known(words.split())), len(vocabulary))
+
+
+def _is_part(stock: Stock, rows: Array) -> Array:
+    """Whether each mention is inside a longer name, but for its style: *Union of Myanmar*."""
+    mentions = stock.mentions
+    own, *earlier = stock.forms.bare[mentions.name[np.maximum(rows - [[0], [1], [2]], 0)]]
+    return mentions.inside[rows] & (own != earlier[0]) & (own != earlier[1])

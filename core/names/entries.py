@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from core.arrays import Array
+from core.arrays import Array, distinct
 from core.corpus.corpus import Corpus
 from core.corpus.passages import passage
 from core.names import handover, spelling
-from core.names.candidates import Candidates
+from core.names.candidates import Candidates, evidence_for
 from core.names.cues import Cue
 from core.names.profiles import evidence_of, step_at
 
@@ -17,10 +17,12 @@ Json = dict[str, Any]
 MOST_FORMS = 10
 MOST_EVIDENCE = 3
 
+_ORDERS = {1: "later", -1: "earlier", 0: None}
+
 
 def years_of_use(corpus: Corpus, spans: Array) -> Json:
     """The years of the first and last document, and those between which nine in ten fall."""
-    documents = np.unique(corpus.document_at(spans[:, 0]))
+    documents = distinct(corpus.document_at(spans[:, 0]))
     years = np.sort(corpus.catalogue.year[documents])
     years = years[years > 0].tolist()
     if not years:
@@ -32,54 +34,42 @@ def years_of_use(corpus: Corpus, spans: Array) -> Json:
 
 def entry_for(candidates: Candidates, name: int, pooled: bool = True) -> Json:
     """All but the confidence. ``order`` says whether it is the earlier or the later of the two."""
-    build, profiles = candidates.build, candidates.profiles
-    corpus, mentions = build.corpus, build.mentions
-    spans = (
-        build.forms.spans(mentions, np.array([name]))[0]
-        if pooled
-        else mentions.spans(mentions.of(name))
-    )
-    label = mentions.label[name]
-    forms = [
-        label,
-        *(mentions.label[form] for form in build.forms.of(mentions, name) if form != name),
-    ]
-    evidence = evidence_of(corpus, profiles.months, spans[:, 0], np.zeros(len(spans), int), 1)
-    step, direction, both = (
-        v.item()
-        for v in handover.best_turns(
-            candidates.evidence, evidence, profiles.exposure, candidates.steps
-        )
-    )
-    apart = (
-        len(profiles.months) > 1
-        and handover.lead(candidates.evidence, evidence, profiles.exposure)[0, step] * -direction
-        > 0.25
-    )
+    corpus, stock, profiles = candidates.build.corpus, candidates.stock, candidates.profiles
+    other = candidates.subject.other(name)
+    if pooled:
+        spans, evidence = other.every_span, evidence_for(other)
+    else:
+        spans = stock.mentions.spans(stock.mentions.of(name))
+        evidence = evidence_of(corpus, profiles.months, spans[:, 0], 0 * spans[:, 0], 1)[0]
+    step, direction, both = _turn(candidates, evidence, candidates.steps)
+    lead = handover.lead(candidates.evidence, evidence[None], profiles.exposure)[0, step]
 
     met = candidates.meetings
-    own = np.flatnonzero((met.name == build.forms.pool[name]) & (met.cue > Cue.APART))
+    own = np.flatnonzero((met.name == stock.forms.pool[name]) & (met.cue > Cue.APART))
     own = own[np.lexsort((met.between[own], -met.cue[own]))]
     own = own[np.sort(np.unique(corpus.document_at(met.own[own, 0]), return_index=True)[1])]
-    cues = met.cue[own]
-    told = own[cues >= Cue.BECOMING]
+    cues, said = met.cue[own], int(np.sign(met.later[own].sum()))
 
-    changed = apart or (len(told) > 0 and both > 0.2)
-    year = None
-    if changed:
-        old, new = (candidates.evidence, evidence[0])[:: 1 if direction < 0 else -1]
-        step = handover.change_step(old, new, step, handover.reach(len(profiles.exposure)))
-        year = int(profiles.months[step]) // 12
+    order, year = 0, None
+    moves = lead * -direction > 0.25 or both > (0.2 if (cues >= Cue.BECOMING).any() else 1)
+    if len(candidates.steps) and moves and (said != direction or both > 0.5):
+        order, year = -direction, _year(candidates, evidence, step, direction)
+    elif said:
+        # Use does not show the change, so it is dated by the first text that states it.
+        years = corpus.catalogue.year[corpus.document_at(met.own[own[met.later[own] != 0], 0])]
+        order, year = said, min(years[years > 0].tolist(), default=None)
     quoted = [
         passage(corpus, tuple(met.own[row]), tuple(met.other[row])) for row in own[:MOST_EVIDENCE]
     ]
+    forms = stock.mentions.label.take(np.array(stock.forms.of(stock.mentions, name)[:MOST_FORMS]))
     return {
-        "name": label,
-        "forms": forms[:MOST_FORMS],
-        "type": build.types.kind(name),
-        "relation": _relation(candidates.subject.label, label, cues, changed),
-        "order": ("later" if direction < 0 else "earlier") if changed else None,
+        "name": other.label,
+        "forms": list(dict.fromkeys([other.label, *forms]))[:MOST_FORMS],
+        "type": other.kind,
+        "relation": _relation(candidates.subject.label, other.label, cues, bool(order)),
+        "order": _ORDERS[order],
         "change_year": year,
+        "first_change": None,
         **years_of_use(corpus, spans),
         "own_form": False,
         "inferred": not quoted,
@@ -87,11 +77,45 @@ def entry_for(candidates: Candidates, name: int, pooled: bool = True) -> Json:
     }
 
 
+def first_change(candidates: Candidates, name: int) -> Json | None:
+    """Where a name went and came back: the earlier handover, and the form that it had then."""
+    subject, exposure = candidates.subject, candidates.profiles.exposure
+    step, direction, _ = _turn(candidates, evidence_for(subject.other(name)), candidates.steps)
+    steps = candidates.steps[candidates.steps < step - 1]
+    for form in dict.fromkeys([int(candidates.stock.forms.bare[name]), name]) if len(steps) else ():
+        evidence = evidence_for(subject.other(form))
+        plain = np.minimum(
+            handover.clarity(candidates.evidence, exposure, steps) * -direction,
+            handover.clarity(evidence, exposure, steps) * direction,
+        )
+        if plain.max() >= handover.RETURN:
+            year = _year(candidates, evidence, int(steps[plain.argmax()]), -direction)
+            return {"name": subject.other(form).label, "order": _ORDERS[direction], "year": year}
+    return None
+
+
+def _turn(candidates: Candidates, evidence: Array, steps: Array) -> tuple[int, int, float]:
+    exposure = candidates.profiles.exposure
+    step, direction, both = handover.best_turns(
+        candidates.evidence, evidence[None], exposure, steps
+    )
+    return step.item(), direction.item(), both.item()
+
+
+def _year(candidates: Candidates, evidence: Array, step: int, direction: int) -> int:
+    old, new = (candidates.evidence, evidence)[::-direction]
+    profiles = candidates.profiles
+    step = handover.change_step(old, new, step, handover.reach(len(profiles.exposure)))
+    year = int(profiles.months[step]) // 12
+    nearest = (min(max(year, first), last) for first, last in candidates.periods)
+    return min(nearest, key=lambda known: abs(known - year), default=year)
+
+
 def reasons(features: dict[str, float], entry: Json, subject: str) -> list[str]:
     """Why a co-reference is offered, in words."""
     old, new = (subject, entry["name"])[:: -1 if entry["order"] == "earlier" else 1]
     found = []
-    if features["naming cue"] + features["becoming cue"] > 0.3:
+    if features["stated"] + features["naming cue"] + features["becoming cue"] > 0.3:
         found.append("A word such as “formerly”, “now” or “renamed” stands between the two names.")
     if features["brackets"] > 0.3:
         found.append("One stands in brackets after the other.")
@@ -105,6 +129,8 @@ def reasons(features: dict[str, float], entry: Json, subject: str) -> list[str]:
         found.append(f"From about {entry['change_year']}, “{new}” gains on “{old}”.")
     if features["context against the best"] > 0.5:
         found.append("They stand among the same words and names.")
+    if features["companions taken over"] > 0.3:
+        found.append("Names or words that seldom stand far from one also stand beside the other.")
     if features["alike to look at"] > 0.45:
         found.append("They are spelt alike, or share a rare word.")
     return found
@@ -117,7 +143,7 @@ def _relation(subject: str, other: str, cues: Array, changed: bool) -> str:
         return "concurrent"
     if not changed:
         return "concurrent" if (cues >= Cue.OR).any() else "unknown"
-    return "succeeded" if (cues == Cue.SUCCESSION).sum() > (cues == Cue.NAMING).sum() else "renamed"
+    return "succeeded" if (cues == Cue.SUCCESSION).sum() > (cues >= Cue.NAMING).sum() else "renamed"
 
 
 def _either_side(candidates: Candidates, spans: Array, step: int, direction: int) -> list[Json]:

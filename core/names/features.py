@@ -5,11 +5,12 @@ import numpy as np
 from core.arrays import Array
 from core.names import handover, spelling
 from core.names.candidates import Candidates
-from core.names.cues import Cue
-from core.names.mentions import TITLES
+from core.names.cues import Cue, entries_of
 from core.names.profiles import VIEWS
 from core.names.subject import own_words
+from core.names.titles import HONORIFICS, TITLES, untitled
 from core.text.lexicon import Word
+from core.text.tokens import Gap
 
 Features = dict[str, Array]
 
@@ -17,24 +18,30 @@ Features = dict[str, Array]
 def features_of(candidates: Candidates) -> Features:
     found = _time(candidates) | _contexts(candidates) | _cues(candidates)
     found |= _looks(candidates) | _kinds(candidates)
-    told = np.minimum(found["naming cue"] + found["becoming cue"], 1)
+    told = np.minimum(found["stated"] + found["naming cue"] + found["becoming cue"], 1)
     moves = np.clip(found["handover"], 0, 2)
-    look = np.maximum.reduce([found[name] for name in ("spelling", "likest words", "shared words")])
-    look = np.maximum(look, found["common start"] * 0.8) * (1 - 0.5 * found["one inside the other"])
+    look = found["alike to look at"] * (1 - found["one is derived from the other"])
+    look *= 1 - 0.5 * found["one inside the other"]
     apart = np.clip(found.get("separation in time", 0), 0, 1)
-    found["handover, alike in context"] = moves * found["context against the best"]
-    found["alike to look at"] = look
+    context, heir = found["context against the best"], found["companions against the best"]
+    found["handover, alike in context"] = moves * context
     found["handover, alike to look at"] = moves * look
-    found["apart in time, alike to look at"] = apart * look
-    found["alike to look at and in slots"] = look * found["slots against the best"]
-    found["alike to look at and in context"] = look * found["context against the best"] ** 0.5
+    found["handover, with its companions"] = moves * heir
     found["handover, with a cue"] = moves * told
-    found["respelt, alike in context"] = found["respelt"] * found["context against the best"]
+    found["apart in time, alike to look at"] = apart * look
+    found["apart in time, with its companions"] = apart * heir
+    found["alike to look at and in slots"] = look * found["slots against the best"]
+    found["alike to look at and in context"] = look * context**0.5
+    found["alike to look at, with its companions"] = look * heir**0.5
+    found["respelt, alike in context"] = found["respelt"] * context
+    found["respelt, and far rarer"] = found["respelt"] * found["difference in height"]
+    found["respelt, and hardly used"] = found["respelt"] * found["hardly used"]
     # A successor in office takes over a name's frequency and its contexts too.
+    untied = (1 - found["same given name"]) * (1 - found["respelt"])
     found["people, with nothing to tie them"] = (
-        found["people"] * (1 - told) * (1 - found["same given name"]) * (1 - found["respelt"])
+        found["people"] * untied * (1 - np.minimum(1.5 * found["stated"] + found["brackets"], 1))
     )
-    return found
+    return {name: np.asarray(values, np.float32) for name, values in found.items()}
 
 
 def _time(c: Candidates) -> Features:
@@ -47,6 +54,10 @@ def _time(c: Candidates) -> Features:
         "handover": both,
         "evidence for the rarer": np.minimum(np.minimum(*sizes), 4),
         "difference in frequency": np.abs(sizes[0] - sizes[1]),
+        "hardly used": 3 / (np.minimum(c.stock.mentions.documents[c.names], len(c.spans)) + 2),
+        "difference in height": np.abs(
+            np.log(handover.height(others, exposure) / handover.height(c.evidence, exposure))
+        ),
     }
     if len(exposure) < 3:
         return found
@@ -63,6 +74,9 @@ def _time(c: Candidates) -> Features:
             -np.where(falls, own.ratio, other.ratio), -1, 3.5
         )
         found[f"{name} rise of the new"] = np.clip(np.where(falls, other.ratio, own.ratio), -1, 3.5)
+        found[f"{name} fall and rise"] = np.minimum(
+            found[f"{name} fall of the old"], found[f"{name} rise of the new"]
+        )
         if name == "near":
             lost, gained = (
                 np.where(falls, own.before, other.before),
@@ -77,29 +91,42 @@ def _time(c: Candidates) -> Features:
 
 def _contexts(c: Candidates) -> Features:
     found = {}
-    for view, overall, across in zip(
-        VIEWS, c.likeness[:, c.rows], c.likeness_across_turn, strict=False
-    ):
+    for index, view in enumerate(VIEWS):
+        overall, across = c.likeness[index, c.rows], c.likeness_across_turn[index]
         found[f"likeness of {view}"] = (overall + across) / 2
     found["likeness of documents"] = c.likeness_across_turn[-1]
     scaled = [values / max(values.max(), 1e-3) for values in found.values()]
     found["words against the best"], found["names against the best"] = scaled[:2]
     found["slots against the best"], found["documents against the best"] = scaled[2:]
     found["context against the best"] = np.prod(scaled, axis=0) ** 0.5
+    # A cosine from few uses is low, whatever they are uses of.
+    few = 1 / np.sqrt(c.stock.mentions.documents[c.names])
+    found["alike in words and names, from few uses"] = (scaled[0] + scaled[1]) * few
+    found["few uses"] = few
+    for view, overall in zip(VIEWS, c.likeness[:, c.rows], strict=True):
+        found[f"{view} over all years"] = overall / max(overall.max(), 1e-3)
+    heir = c.inheritance[c.rows]
+    found["companions taken over"] = np.sqrt(heir)
+    found["companions against the best"] = heir / (heir.max() + 0.02)
     return found
 
 
 def _cues(c: Candidates) -> Features:
     cues = c.cue_documents[c.rows].astype(float)
     met = cues[:, Cue.LISTED :].sum(axis=1)
-    rarer = np.minimum(c.profiles.evidence[c.rows, -1], c.evidence[-1]) + 3
+    documents = c.stock.mentions.documents[c.names]
+    rarer = np.minimum(documents, len(c.spans)) + 3
     # Names that meet often will meet across a cue by chance.
-    beyond_chance = np.maximum(cues - 0.03 * met[:, None], 0)
+    beyond_chance = np.log1p(np.maximum(cues - 0.03 * met[:, None], 0))
+    stated = np.flatnonzero(c.meetings.later)
+    said = (c.meetings.name[stated] == c.names[:, None]) @ c.meetings.later[stated]
     return {
-        "naming cue": np.log1p(beyond_chance[:, Cue.NAMING]),
-        "becoming cue": np.log1p(beyond_chance[:, [Cue.BECOMING, Cue.SUCCESSION]].sum(axis=1)),
-        "brackets": np.log1p(beyond_chance[:, Cue.BRACKET]).clip(0, 2),
-        "or": np.log1p(beyond_chance[:, Cue.OR]).clip(0, 1.5),
+        "stated": np.log1p(np.maximum(cues[:, Cue.STATED] - 0.01 * met, 0)).clip(0, 1.5),
+        "stated in the order of time": np.sign(said * -c.turn[1]) * (len(c.steps) > 0),
+        "naming cue": beyond_chance[:, Cue.NAMING].clip(0, 1.5),
+        "becoming cue": beyond_chance[:, [Cue.BECOMING, Cue.SUCCESSION]].sum(axis=1).clip(0, 1.5),
+        "brackets": beyond_chance[:, Cue.BRACKET].clip(0, 2),
+        "or": beyond_chance[:, Cue.OR].clip(0, 1.5),
         "share of meetings with a cue": cues[:, Cue.BECOMING :].sum(axis=1) / (met + 2),
         "listed together": np.log1p(cues[:, Cue.LISTED]),
         "listed together, for their size": np.sqrt(cues[:, Cue.LISTED] / rarer),
@@ -108,62 +135,72 @@ def _cues(c: Candidates) -> Features:
 
 
 def _looks(c: Candidates) -> Features:
-    label, vocabulary = c.subject.label, c.build.corpus.vocabulary
-    own = own_words(label)
-
-    def rarity(words: set[str]) -> float:
-        counts = vocabulary.key_count[vocabulary.known(words)]
-        return float(np.log(c.build.corpus.size / (counts + 1) / 30).clip(0.5).sum())
-
-    rows = []
+    label, rows = c.subject.label, []
+    own = untitled(list(own_words(label)))
     for other in c.labels:
-        words = own_words(other)
-        one, two = set(own) - TITLES, set(words) - TITLES
-        likest, start = spelling.word_likeness(label, other)
-        given = [[word for word in name if word not in TITLES] for name in (own, words)]
+        words = untitled(list(own_words(other)))
+        derived = spelling.is_derived(label, other)
         rows.append(
             (
                 max(spelling.likeness(label, other) - 0.4, 0) / 0.6,
-                spelling.is_respelling(label, other),
-                max(likest - 0.5, 0) * 2,
-                start if start > 0.5 else 0,
-                rarity(one & two) / max(min(rarity(one), rarity(two)), 0.5),
-                one < two or two < one,
+                spelling.is_respelling(label, other) and not derived,
+                derived,
+                set(own) < set(words) or set(words) < set(own),
                 spelling.is_acronym(label, other) or spelling.is_acronym(other, label),
                 label.isupper() != other.isupper(),
-                min(map(len, given)) > 1 and given[0][0] == given[1][0],
+                min(len(own), len(words)) > 1 and own[0] == words[0],
             )
         )
     names = (
-        *("spelling", "respelt", "likest words", "common start", "shared words"),
-        *("one inside the other", "acronym", "only one in capitals", "same given name"),
+        *("spelling", "respelt", "one is derived from the other", "one inside the other"),
+        *("acronym", "only one in capitals", "same given name"),
     )
-    return dict(zip(names, np.array(rows, float).T, strict=True))
+    found = dict(zip(names, np.array(rows, float).T, strict=True))
+    alike, same, own_alike, own_same = c.cover[:, c.rows]
+    return found | {
+        "alike to look at": np.sqrt(alike * own_alike),
+        "the shorter is like the longer": np.maximum(alike, own_alike),
+        "shared words": np.sqrt(same * own_same),
+    }
 
 
 def _kinds(c: Candidates) -> Features:
-    build, mentions, own = c.build, c.build.mentions, c.subject.name
-    names = np.append(c.names, own or 0)
-    votes = build.types.votes[names].astype(float)
+    corpus, stock, own = c.build.corpus, c.stock, c.subject.name
+    mentions, forms = stock.mentions, stock.forms
+    names = np.append(c.names, c.names[0] if own is None else own)
+    votes = stock.types.votes[names].astype(float)
     votes[-1] *= own is not None
     shares = (votes + 0.1) / (votes + 0.1).sum(axis=1, keepdims=True)
-    last_words = build.corpus.words[
-        mentions.spans(mentions.by_name[mentions.name_starts[names]])[:, 1] - 1
-    ]
-    adjective = build.lexicon.word_class[last_words] == Word.ADJECTIVE
-    titled = np.array([key.split()[0] in TITLES for key in mentions.keys.take(names)])
-    forms = np.bincount(build.forms.pool, minlength=len(mentions.keys))[build.forms.pool[names]]
-    person = np.maximum(shares[:, 0] * (mentions.width[names] > 1), forms > 2, dtype=float)
-    person[titled & (shares[:, 0] > 0.15)] = 1
+
+    spans, owner = forms.spans(mentions, c.names, 60)
+    mine = c.spans[:: len(c.spans) // 60 + 1]
+    spans, owner = np.concatenate([spans, mine]), np.append(owner, [len(c.names)] * len(mine))
+    uses = np.bincount(owner)
+
+    def share(of_uses: Array) -> Array:
+        return np.bincount(owner, of_uses) / uses
+
+    def apart(values: Array) -> Array:
+        return np.abs(values[:-1].astype(float) - values[-1])
+
+    first = corpus.words[spans[:, 0]]
+    titled = share(entries_of(corpus.vocabulary, " ".join(sorted(HONORIFICS)))[first])
+    keys = [own_words(label) for label in (*c.labels, c.subject.label)]
+    person = np.maximum(shares[:, 0] * [len(key) > 1 for key in keys], np.minimum(titled * 8, 1))
+    person[np.array([key[0] in TITLES for key in keys]) & (shares[:, 0] > 0.15)] = 1
     # A member of a body, or its government, is not what a thing is called.
-    role = np.array([key.split()[1:2] == ["of"] for key in mentions.keys.take(names)]) & (
-        build.forms.bare[names] == names
-    )
+    role = np.array([label.split()[1:2] == ["of"] for label in (*c.labels, c.subject.label)])
+    role &= forms.bare[names] == names
+    adjective = c.build.lexicon.word_class[corpus.words[spans[:, 1] - 1]] == Word.ADJECTIVE
+    followed = c.build.lexicon.word_class[corpus.words[spans[:, 1]]] >= Word.NOUN
+    followed &= corpus.kinds(spans[:, 1]) == Gap.SPACE
+    person *= not c.subject.is_word
     return {
-        "only one is something of something": (role[:-1] != role[-1]).astype(float),
+        "only one is something of something": apart(role),
         "same type": np.sqrt(shares[:-1] * shares[-1]).sum(axis=1),
         "people": np.sqrt(person[:-1] * person[-1]),
-        "only one a person": np.abs(person[:-1] - person[-1]),
-        "only one an adjective": (adjective[:-1] != adjective[-1]).astype(float),
+        "only one a person": apart(person),
+        "only one an adjective": apart(share(adjective)),
+        "only one before nouns": apart(share(followed)),
         "part of longer names": (1 - mentions.alone[c.names] / mentions.count(c.names)) ** 3,
     }

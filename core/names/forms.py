@@ -11,11 +11,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Array, ranges
-from core.names.mentions import HONORIFICS, TITLES, Mentions
+from core.arrays import Array, offsets, ranges
+from core.names.mentions import Mentions
+from core.names.titles import FEMININE, HONORIFICS, TITLES, untitled
 from core.names.types import Types
 from core.storage import Table
 
+Words = tuple[str, ...]
+
+_MASCULINE = {"mr", "sir", "lord", "king", "prince", "emperor"}
+_WIFE: Words = ("mrs",)
 _STYLE = re.compile(
     r"(?:(?:democratic|federal|federative|federated|socialist|people s|islamic|united|arab|popular|"
     r"independent|revolutionary|soviet|grand|free) )*"
@@ -37,17 +42,32 @@ class Forms(Table):
     by_pool: Array
     pool_starts: Array
 
+    def are_forms(self, name: int, others: Array | slice) -> Array:
+        """Two styles of one bare name are not forms of each other: there are two Koreas."""
+        pool, bare = self.pool[others], self.bare[name]
+        if self.pool[name] == bare:
+            return np.asarray(self.bare[others] == bare)
+        return np.asarray((pool == bare) | (pool == self.pool[name]))
+
     def of(self, mentions: Mentions, name: int) -> list[int]:
         """All the forms of a name, commonest first."""
-        forms = np.flatnonzero(self.bare == self.bare[name])
+        forms = np.flatnonzero(self.are_forms(name, slice(None)))
         ordered: list[int] = forms[np.argsort(-mentions.count(forms), kind="stable")].tolist()
         return ordered
 
-    def spans(self, mentions: Mentions, names: Array) -> tuple[Array, Array]:
-        """The mentions in each name's pool, and which of ``names`` each is of; in that order."""
-        first, last = self.pool_starts[self.pool[names]], self.pool_starts[self.pool[names] + 1]
-        rows = self.by_pool[ranges(first, last)]
-        return mentions.spans(rows), np.repeat(np.arange(len(names)), last - first)
+    def spans(
+        self, mentions: Mentions, names: Array, most: int | None = None
+    ) -> tuple[Array, Array]:
+        """The mentions in each name's pool, and which of ``names`` each is of; in that order.
+
+        Of more than ``most``, that many are taken at even steps.
+        """
+        first = self.pool_starts[self.pool[names]]
+        sizes = self.pool_starts[self.pool[names] + 1] - first
+        taken = sizes if most is None else np.minimum(sizes, most)
+        owner = np.repeat(np.arange(len(names)), taken)
+        places = first[owner] + ranges(0 * taken, taken) * sizes[owner] // taken[owner]
+        return mentions.spans(self.by_pool[places]), owner
 
 
 def find_forms(mentions: Mentions, types: Types) -> Forms:
@@ -69,45 +89,63 @@ def find_forms(mentions: Mentions, types: Types) -> Forms:
                 bare[index] = pool[core]
     pooled = pool[mentions.name]
     by_pool = np.argsort(pooled, kind="stable").astype(mentions.by_name.dtype)
-    return Forms(pool, bare, by_pool, np.searchsorted(pooled[by_pool], np.arange(len(keys) + 1)))
+    return Forms(pool, bare, by_pool, offsets(np.bincount(pooled, minlength=len(keys))))
 
 
 def _people(keys: list[str], counts: list[int], types: Types) -> list[list[int]]:
-    """Group personal names. A short form goes with a full one that has most of the uses it could mean."""
+    """Group personal names. A short form goes with a full one that has most of its likely uses.
+
+    *Mrs Clinton* goes only with a full name that is a woman's, and never with *Mr Clinton*.
+    """
     personal = (2 * types.votes[:, 0] >= types.votes.sum(axis=1)).tolist()
-    untitled: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)
-    titled = set()
+    forms: defaultdict[Words, list[int]] = defaultdict(list)
+    people, feminine = set(), set()
     for index, key in enumerate(keys):
         words = key.split()
-        skip = next((n for n, word in enumerate(words) if word not in TITLES), len(words))
-        if skip == len(words) or "of" in words or "and" in words:
+        own = tuple(untitled(words))
+        titles = words[: len(words) - len(own)]
+        if not own or "of" in own or "and" in own:
             continue
-        if personal[index] or (skip and words[0] in HONORIFICS):
-            untitled[tuple(words[skip:])].append(index)
-            if skip or types.votes[index, 0]:
-                titled.add(tuple(words[skip:]))
+        if personal[index] or not HONORIFICS.isdisjoint(titles):
+            forms[own].append(index)
+            if titles or types.votes[index, 0]:
+                people.add(own)
+            if not FEMININE.isdisjoint(titles):
+                feminine.add(index)
     # The bare name goes with its titled forms, unless it is mostly the name of something else.
-    for words in titled:
-        index = _index(keys, words)
-        if index is not None and index not in untitled[words]:
-            by_title = sum(counts[n] for n in untitled[words])
-            untitled[words] += [index] * (3 * by_title >= counts[index])
+    for own in people:
+        bare = _index(keys, own)
+        if bare is not None and bare not in forms[own]:
+            forms[own] += [bare] * (3 * sum(counts[n] for n in forms[own]) >= counts[bare])
 
-    uses = {words: sum(counts[n] for n in untitled[words]) for words in titled}
-    fuller: defaultdict[tuple[str, ...], Counter[tuple[str, ...]]] = defaultdict(Counter)
-    for words in titled:
-        shorter = {words[-1:], words[1:], (words[0], words[-1])}
-        shorter |= {words[:-1]} if re.fullmatch(r"[ivx]+|jr|sr", words[-1]) else set()
-        for short in (shorter & titled) if len(words) > 1 else ():
-            if len(short) < len(words):
-                fuller[short][words] = uses[words]
-    for short in sorted(fuller, key=lambda words: (len(words), words)):
-        full = max(fuller[short], key=lambda words: (fuller[short][words], words))
+    # A wife may go by her husband's whole name, so only where no man has it is it a woman's.
+    women = set()
+    for own in sorted(people):
+        hers = [n for n in forms[own] if n in feminine]
+        his = [n for n in forms[own] if n not in feminine and keys[n].split()[0] in _MASCULINE]
+        if hers and (his or len(own) == 1):
+            forms[own] = [n for n in forms[own] if n not in feminine]
+            forms[_WIFE + own] = hers
+            people.add(_WIFE + own)
+        elif hers:
+            women.add(own)
+
+    uses = {own: sum(counts[n] for n in forms[own]) for own in people}
+    fuller: defaultdict[Words, Counter[Words]] = defaultdict(Counter)
+    for own in people:
+        if len(own) > 1 and own[:1] != _WIFE:
+            shorter = {own[-1:], own[1:], (own[0], own[-1])} - {own}
+            shorter |= {own[:-1]} if re.fullmatch(r"[ivx]+|jr|sr", own[-1]) else set()
+            shorter |= {_WIFE + short for short in shorter if own in women}
+            for short in shorter & people:
+                fuller[short][own] = uses[own]
+    for short in sorted(fuller, key=lambda own: (len(own) - (own[:1] == _WIFE), own)):
+        full = max(fuller[short], key=lambda own: (fuller[short][own], own))
         if uses[full] >= 0.7 * fuller[short].total() and 20 * uses[full] >= uses[short]:
-            untitled[full] += untitled.pop(short)
-    return [members for words, members in untitled.items() if words in titled and len(members) > 1]
+            forms[full] += forms.pop(short)
+    return [members for own, members in forms.items() if own in people and len(members) > 1]
 
 
-def _index(keys: list[str], words: tuple[str, ...]) -> int | None:
+def _index(keys: list[str], words: Words) -> int | None:
     at = bisect_left(keys, key := " ".join(words))
     return at if at < len(keys) and keys[at] == key else None

@@ -7,6 +7,7 @@ import numpy as np
 from core.arrays import Array
 
 TURNS_EACH_WAY = 3
+RETURN = 1.0  # the clarity that both handovers of a name that came back must have
 
 
 class Turn(NamedTuple):
@@ -65,10 +66,17 @@ def turns(evidence: Array, exposure: Array, steps: Array) -> list[Turn]:
 
 
 def lead(one: Array, others: Array, exposure: Array) -> Array:
-    """For each other name and each step: how much more of the one's use than of the other's is past."""
+    """For each other name and step: how much more of the one's use than of its own is past."""
     per_word = 1 / np.maximum(np.diff(exposure), np.diff(exposure).mean() / 3)
     a, b = (np.cumsum(np.diff(sums) * per_word, axis=-1) for sums in (one, others))
     return np.pad(a / max(a[-1], 1e-9) - b / np.maximum(b[:, -1:], 1e-9), ((0, 0), (1, 0)))
+
+
+def height(evidence: Array, exposure: Array) -> Array:
+    """A name's rate in the steps in which it is used most: their mean, weighted by its use."""
+    uses, words = np.diff(evidence), np.diff(exposure)
+    rates = uses / np.maximum(words, words.sum() / max(len(words), 1) / 3 + 1e-9)
+    return np.asarray(((uses * rates).sum(axis=-1) + 1e-3) / (uses.sum(axis=-1) + 1e-3))
 
 
 def best_turns(
@@ -83,8 +91,15 @@ def best_turns(
     other = clarity(others, exposure, steps) * -directions
     both = together(own, other)
     fit = both + 0.3 * (own + other) - 2 * lead(one, others, exposure)[:, steps] * directions
-    side, at = np.divmod(fit.transpose(1, 0, 2).reshape(len(others), -1).argmax(axis=1), len(steps))
-    return steps[at], side * 2 - 1, both[side, np.arange(len(others)), at]
+    each, at = np.arange(len(others)), fit.argmax(axis=2)
+    side = fit.max(axis=2).argmax(axis=0)
+    # A name that came back has two handovers, and the later one is where things stand.
+    plain = np.minimum(own, other)
+    returned = plain.max(axis=2).min(axis=0) > np.maximum(RETURN, 0.5 * plain.max(axis=(0, 2)))
+    at = np.where(returned, plain.argmax(axis=2), at)
+    side = np.where(returned, at.argmax(axis=0), side)
+    at = at[side, each]
+    return steps[at], side * 2 - 1, both[side, each, at]
 
 
 def together(own: Array, other: Array) -> Array:

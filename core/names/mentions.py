@@ -6,6 +6,7 @@ of Myanmar*. A chunk inside a compound is a mention too.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -30,91 +31,8 @@ LONGEST_CHUNK = 7
 PARTICLES = "d de del della der di du da do dos des la le l van von ter al el bin ibn ben y es"
 # Each joining word, and how much of the rarer side's use a compound must make up.
 JOINTS = {"of": 0.02, "on": 0.05, "for": 0.05, "upon": 0.05, "s": 0.3, "and": 0.4, "in": 0.4}
-HONORIFICS = set(
-    [
-        "mr",
-        "mrs",
-        "miss",
-        "ms",
-        "messrs",
-        "mme",
-        "madame",
-        "dr",
-        "sir",
-        "dame",
-        "hon",
-        "rev",
-        "prof",
-        "professor",
-    ]
-)
-TITLES = HONORIFICS | set(
-    [
-        "president",
-        "vice",
-        "prime",
-        "minister",
-        "foreign",
-        "premier",
-        "chancellor",
-        "senator",
-        "sen",
-        "congressman",
-        "governor",
-        "gov",
-        "mayor",
-        "secretary",
-        "ambassador",
-        "chairman",
-        "judge",
-        "justice",
-        "king",
-        "queen",
-        "prince",
-        "princess",
-        "emperor",
-        "empress",
-        "sultan",
-        "sheikh",
-        "lord",
-        "lady",
-        "duke",
-        "earl",
-        "count",
-        "baron",
-        "pope",
-        "cardinal",
-        "archbishop",
-        "bishop",
-        "father",
-        "general",
-        "gen",
-        "marshal",
-        "admiral",
-        "colonel",
-        "col",
-        "major",
-        "captain",
-        "capt",
-        "lieutenant",
-        "lieut",
-        "commodore",
-        "commander",
-        "chief",
-        "acting",
-        "elect",
-        "ex",
-        "former",
-        "excellency",
-        "majesty",
-        "highness",
-        "royal",
-        "holiness",
-        "eminence",
-        "his",
-        "her",
-    ]
-)
+# A comma joins only what hardly occurs apart: *Educational, Scientific and Cultural*.
+COMMA_SHARE = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,8 +82,7 @@ def scan(corpus: Corpus, lexicon: Lexicon) -> Mentions:
     if corpus.size > 200_000:
         common = _frequency(hashes) > 1
         start, stop, hashes = start[common], stop[common], hashes[common]
-    order = np.lexsort((-stop, start))
-    return _tabulate(corpus, start[order], stop[order], hashes[order])
+    return tabulate(corpus, start, stop, hashes)
 
 
 def _runs(corpus: Corpus, lexicon: Lexicon) -> tuple[Array, Array, Array]:
@@ -243,19 +160,30 @@ def _compounds(corpus: Corpus, chunks: _Spans) -> list[_Spans]:
     joins = (before - after == 1) | ((before - after == 2) & article[corpus.words[before - 1]])
     joins &= (corpus.kinds(after) >= Gap.SPACE) & (corpus.kinds(before) == Gap.SPACE)
     ampersand = (before == after) & (corpus.kinds(after) == Gap.AMPERSAND)
-    share = np.append(np.where(ampersand, JOINTS["and"], np.where(joins, share, np.inf)), np.inf)
+    share = np.where(ampersand, JOINTS["and"], np.where(joins, share, np.inf))
+    comma = np.append((before == after) & (corpus.kinds(after) == Gap.COMMA), False)
+    share = np.where(comma, COMMA_SHARE, np.append(share, np.inf))
 
     frequency = _frequency(chunks.hash)
     found, first, left = [], np.arange(len(chunks.start)), frequency
     for added in range(1, 4):
-        linked = np.isfinite(share[first + added - 1])
-        first, left = first[linked], left[linked]
-        start, stop = chunks.start[first], chunks.stop[first + added]
+        joint = first + added - 1
+        linked = np.isfinite(share[joint])
+        if added == 1:
+            linked &= ~comma[joint] | (frequency > 4) & (chunks.stop - chunks.start > 1)
+        first, left, joint = first[linked], left[linked], joint[linked]
+        start, stop, right = chunks.start[first], chunks.stop[joint + 1], frequency[joint + 1]
         hashes = hash_spans(corpus.words, vocabulary.key, start, stop)
         count = _frequency(hashes)
-        least = share[first + added - 1] * np.minimum(left, frequency[first + added])
-        firm = count >= np.maximum(least, 3 if corpus.size > 200_000 else 1 + (share[first] > 0.1))
-        found.append(_Spans(start[firm], stop[firm], hashes[firm]))
+        side = np.where(comma[joint], np.maximum(left, right), np.minimum(left, right))
+        least = 3 if corpus.size > 200_000 else 1 + (share[first] > 0.1)
+        firm = count >= np.maximum(share[joint] * side, least)
+        if added == 1:
+            # No *Republic of China* is mentioned in *People's Republic of China*.
+            owned = firm & (corpus.kinds(chunks.stop[first]) == Gap.APOSTROPHE)
+            firm &= ~mask_of(first[owned] + 1, len(frequency))[first]
+        whole = firm & ~comma[joint]
+        found.append(_Spans(start[whole], stop[whole], hashes[whole]))
         first, left = first[firm], count[firm]
     return found
 
@@ -265,8 +193,10 @@ def _frequency(hashes: Array) -> Array:
     return counts[group]
 
 
-def _tabulate(corpus: Corpus, start: Array, stop: Array, hashes: Array) -> Mentions:
-    vocabulary = corpus.vocabulary
+def tabulate(corpus: Corpus, start: Array, stop: Array, hashes: Array) -> Mentions:
+    """The table of some spans; those with equal hashes are mentions of one name."""
+    vocabulary, in_text = corpus.vocabulary, np.argsort(start * 64 - (stop - start), kind="stable")
+    start, stop, hashes = start[in_text], stop[in_text], hashes[in_text]
     _, group = np.unique(hashes, return_inverse=True)
     # The label is the commonest way to write the name, by words and by the gap before its last.
     written = hash_spans(corpus.words, np.arange(len(vocabulary)), start, stop)
@@ -277,7 +207,7 @@ def _tabulate(corpus: Corpus, start: Array, stop: Array, hashes: Array) -> Menti
     spans = list(zip(start[example].tolist(), stop[example].tolist(), strict=True))
     words = vocabulary.keys.take(corpus.keys_at(ranges(start[example], stop[example])))
     bounds = offsets(stop[example] - start[example]).tolist()
-    keys = [" ".join(words[a:b]) for a, b in zip(bounds, bounds[1:], strict=False)]
+    keys = [" ".join(words[a:b]) for a, b in pairwise(bounds)]
     order = sorted(range(len(keys)), key=keys.__getitem__)
     name = np.argsort(order).astype(np.int32)[group]
     inside = shifted(np.maximum.accumulate(stop), -1) >= stop

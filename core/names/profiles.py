@@ -1,7 +1,8 @@
 """When each name is used, and in what company: the tables that candidates are drawn from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,6 +10,9 @@ from scipy import sparse
 
 from core.arrays import Array, firsts, scramble
 from core.corpus.corpus import Corpus
+from core.names import handover
+from core.names.forms import Forms
+from core.names.mentions import Mentions
 from core.storage import Table
 from core.text.lexicon import Word
 from core.text.tokens import Gap
@@ -34,19 +38,28 @@ class Profiles(Table):
     values: Array
 
     @cached_property
-    def views(self) -> sparse.csr_array:
-        shape = (len(self.starts) - 1, int(self.columns.max(initial=0)) + 1)
-        return sparse.csr_array((self.values, self.columns, self.starts), shape)
+    def views(self) -> list[sparse.csr_array]:
+        size, found = len(self.name), []
+        for index in range(len(VIEWS)):
+            starts = self.starts[index * size : (index + 1) * size + 1]
+            values, columns = (a[starts[0] : starts[-1]] for a in (self.values, self.columns))
+            shape = (size, int(columns.max(initial=0)) + 1)
+            found.append(sparse.csr_array((values, columns, starts - starts[0]), shape))
+        return found
+
+    @cached_property
+    def clarity_at(self) -> Callable[[int], Array]:
+        """How plainly each name's use changes at a step."""
+        evidence, exposure = self.evidence, self.exposure.astype(np.float32)
+        return cache(lambda step: handover.clarity(evidence, exposure, step).astype(np.float32))
 
     def likeness(self, views: list[sparse.csr_array]) -> Array:
         """The cosine of one subject with every name, in each view."""
-        size, found = len(self.name), []
-        for index, view in enumerate(views):
-            vector = np.zeros(max(self.views.shape[1], view.shape[1]), np.float32)
-            vector[view.indices] = view.data
-            found.append(
-                (self.views @ vector[: self.views.shape[1]])[index * size : (index + 1) * size]
-            )
+        found = []
+        for own, every in zip(views, self.views, strict=True):
+            vector = np.zeros(max(every.shape[1], own.shape[1]), np.float32)
+            vector[own.indices] = own.data
+            found.append(every @ vector[: every.shape[1]])
         return np.array(found)
 
 
@@ -77,9 +90,11 @@ def evidence_of(corpus: Corpus, months: Array, starts: Array, owner: Array, size
     return np.cumsum(sums.reshape(size, width), axis=1, dtype=np.float32)
 
 
-def describe(build: "Build", spans: Array, owner: Array, size: int) -> list[sparse.csr_array]:
+def describe(
+    build: "Build", mentions: Mentions, spans: Array, owner: Array, size: int
+) -> list[sparse.csr_array]:
     """Each owner's company: the words near it, the names near it, and the slots it stands in."""
-    corpus, mentions, lexicon = build.corpus, build.mentions, build.lexicon
+    corpus, lexicon = build.corpus, build.lexicon
     vocabulary = corpus.vocabulary
     around = corpus.around(spans[:, 0], spans[:, 1], 8)
     row, column = np.nonzero(lexicon.word_class[around] > Word.FUNCTION)
@@ -91,9 +106,13 @@ def describe(build: "Build", spans: Array, owner: Array, size: int) -> list[spar
     name_shares = np.diff(mentions.name_starts) / max(len(mentions.name), 1)
     names = _weighted(owner[span[other]], mentions.name[near[other]], name_shares, size)
 
-    # The two words before and the one after, or the punctuation that comes first.
-    beside = vocabulary.key[around[:, [6, 7, 8]]].astype(np.int64) + 16
-    for place, kinds in ((1, corpus.kinds(spans[:, 0])), (2, corpus.kinds(spans[:, 1]))):
+    # The two words before and the one after, or the punctuation that comes first. An article is
+    # passed over, for a name may gain or lose one.
+    keys = vocabulary.key[around[:, 5:9]].astype(np.int64)
+    article = np.isin(keys[:, 2], vocabulary.known(["the"]))
+    beside = np.where(article[:, None], keys[:, [0, 1, 3]], keys[:, 1:]) + 16
+    for place, at in ((1, spans[:, 0] - article), (2, spans[:, 1])):
+        kinds = corpus.kinds(at)
         beside[:, place] = np.where(kinds < Gap.SPACE, kinds, beside[:, place])
     beside[:, 0] = scramble(beside[:, 0] << 24 ^ beside[:, 1]) % np.uint64(1 << 18)
     slots = _matrix(
@@ -113,14 +132,13 @@ def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     return matrix
 
 
-def thinned(spans: Array, owner: Array, most: int = MOST_MENTIONS) -> tuple[Array, Array]:
-    """About ``most`` of each owner's spans."""
-    keep = scramble(spans[:, 0]) / 2.0**64 < most / np.bincount(owner)[owner]
-    return spans[keep], owner[keep]
+def thinned(spans: Array, most: int) -> Array:
+    """At most ``most`` spans, at even steps."""
+    return spans if len(spans) <= most else spans[np.arange(most) * len(spans) // most]
 
 
-def make_profiles(build: "Build") -> Profiles:
-    corpus, mentions, forms = build.corpus, build.mentions, build.forms
+def make_profiles(build: "Build", mentions: Mentions, forms: Forms) -> Profiles:
+    corpus = build.corpus
     documents = np.bincount(forms.pool, mentions.documents, len(forms.pool))
     commonest = np.argsort(-documents, kind="stable")[:MOST_NAMES]
     names = np.sort(commonest[documents[commonest] >= (2 if corpus.size > 200_000 else 1)])
@@ -130,7 +148,7 @@ def make_profiles(build: "Build") -> Profiles:
         step_at(corpus, months, corpus.starts[:-1]) + 1, corpus.sizes, len(months) + 1
     )
     words[0] = 0
-    views = describe(build, *thinned(spans, owner), len(names))
+    views = describe(build, mentions, *forms.spans(mentions, names, MOST_MENTIONS), len(names))
     for view in views:
         view.resize(len(names), max(other.shape[1] for other in views))
     matrix = sparse.vstack(views, format="csr")

@@ -1,80 +1,126 @@
-"""The default method: logistic regression over each candidate's features, with weights in a file."""
+"""The default method: two logistic regressions, with their weights in a file.
 
+The first scores each candidate by its own features. The second gives the confidence: from that
+score, from how it stands among its rivals, and from whether the candidate, asked about in its
+turn, chooses the subject.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import orjson
 
 from core.arrays import Array
-from core.names.features import Features
+from core.build import Build
+from core.names.candidates import Candidates
+from core.names.features import Features, features_of
+from core.names.subject import Stock, Subject
 
 FILE = Path(__file__).with_name("weights.json")
 LIKELY = 0.5
+MOST_ASKED_BACK = 4
+LEAST_ASKED_BACK = -3.0  # a first score, in log odds
+NO_SCORE = -7.0
+
+
+class Shortlist(NamedTuple):
+    names: Array
+    features: Features
 
 
 @dataclass(frozen=True)
 class Weights:
-    """A candidate is scored by its own features, and then by how that score stands among its rivals."""
-
     features: dict[str, float]
     contest: dict[str, float]
 
-    def confidence(self, features: Features) -> Array:
-        return 1 / (
-            1 + np.exp(-_weigh(self.contest, contest(_weigh(self.features, features), features)))
-        )
 
-    def save(self, path: Path) -> None:
-        path.write_bytes(orjson.dumps(self, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+# The weights for ``names`` and those for ``words``.
+Model = dict[str, Weights]
+Look = Callable[[Build, Stock, int], Shortlist]
 
 
 @cache
-def shipped() -> Weights:
-    return Weights(**orjson.loads(FILE.read_bytes()))
+def shipped() -> Model:
+    return {kind: Weights(**own) for kind, own in orjson.loads(FILE.read_bytes()).items()}
 
 
-def contest(scores: Array, features: Features) -> Features:
-    """A name has one successor, as a rule; so a candidate's rivals are those on its side of time."""
-    side = features["later"]
-    rivals = np.where((side[:, None] == side) & ~np.eye(len(side), dtype=bool), scores, -8.0)
-    best = rivals.max(axis=1, initial=-8.0)
+def weights_for(subject: Subject, model: Model) -> Weights:
+    return model["words" if subject.is_word else "names"]
+
+
+def shortlist(candidates: Candidates) -> Shortlist:
+    return Shortlist(candidates.names, features_of(candidates) if len(candidates.rows) else {})
+
+
+@lru_cache(maxsize=600)
+def shortlist_of(build: Build, stock: Stock, name: int) -> Shortlist:
+    return shortlist(Candidates(Subject.among(build, stock, name)))
+
+
+def confidence(
+    subject: Subject, own: Shortlist, weights: Weights, look: Look = shortlist_of
+) -> Array:
+    if not len(own.names):
+        return np.empty(0)
+    odds = weigh(weights.contest, contest(subject, own, weights.features, look))
+    return np.asarray(1 / (1 + np.exp(-odds)))
+
+
+def contest(subject: Subject, own: Shortlist, first: dict[str, float], look: Look) -> Features:
+    """How each candidate stands against its rivals, and the subject against the candidate's."""
+    bare = subject.stock.forms.bare
+    scores, lead = _standing(own, first, bare)
+    back, back_lead, asked = scores.copy(), np.zeros(len(scores)), np.zeros(len(scores))
+    for index in np.argsort(-scores, kind="stable")[:MOST_ASKED_BACK].tolist():
+        if subject.name is None or scores[index] < LEAST_ASKED_BACK:
+            break
+        theirs = look(subject.build, subject.stock, int(own.names[index]))
+        asked[index], back[index], back_lead[index] = 1, NO_SCORE, -4
+        if len(same := np.flatnonzero(bare[theirs.names] == bare[subject.name])):
+            their_scores, their_leads = _standing(theirs, first, bare)
+            best = same[their_scores[same].argmax()]
+            back[index], back_lead[index] = their_scores[best], their_leads[best]
     return {
         "score": scores,
-        "lead over the best rival": (scores - best).clip(0, 4),
-        "behind the best rival": (best - scores).clip(0, 4),
+        "lead over the best rival": lead.clip(0, 4),
+        "behind the best rival": (-lead).clip(0, 4),
+        "asked back": asked,
+        "higher score when asked back": (back - scores).clip(-4, 4),
+        "lead when asked back": back_lead.clip(0, 4),
+        "behind when asked back": (-back_lead).clip(0, 4),
     }
 
 
-def fit(examples: list[tuple[Features, Array, Array]]) -> Weights:
-    """Each example is one query's features, whether each candidate is right, and their weights."""
-    own = [
-        {name: v for name, v in features.items() if name != "later"} for features, _, _ in examples
-    ]
-    right, weights = (np.concatenate([example[n] for example in examples]) for n in (1, 2))
-    first = _regress(own, right, weights)
-    contests = [contest(_weigh(first, features), features) for features, _, _ in examples]
-    return Weights(first, _regress(contests, right, weights))
+def weigh(weights: dict[str, float], features: Features) -> Array:
+    values = np.array(list(features.values()), np.float64)
+    return np.asarray(weights["bias"] + np.array([weights.get(f, 0) for f in features]) @ values)
 
 
-def _weigh(weights: dict[str, float], features: Features) -> Array:
-    terms = (weights.get(name, 0) * values for name, values in features.items())
-    return np.asarray(weights["bias"] + sum(terms))
-
-
-def _regress(queries: list[Features], right: Array, weights: Array) -> dict[str, float]:
+def regress(
+    queries: Sequence[Features], right: Array, weights: Array, strength: float
+) -> dict[str, float]:
+    """Fit one regression to the candidates of some queries, laid end to end."""
     from sklearn.linear_model import LogisticRegression
 
-    names = list(max(queries, key=len))
-    size = [len(next(iter(features.values()))) for features in queries]
-    columns = [
-        [f.get(name, np.zeros(n)) for f, n in zip(queries, size, strict=True)] for name in names
+    names = [name for name in max(queries, key=len) if name != "later"]
+    blocks = [
+        np.array([own.get(name, blank) for name in names]).T
+        for own in queries
+        for blank in [np.zeros(len(next(iter(own.values()))))]
     ]
-    rows = np.column_stack([np.concatenate(column) for column in columns])
-    model = LogisticRegression(C=STRENGTH, max_iter=2000).fit(rows, right, weights)
+    model = LogisticRegression(C=strength, solver="newton-cholesky")
+    model.fit(np.concatenate(blocks).astype(np.float64), right, weights)
     learned = zip(["bias", *names], [*model.intercept_, *model.coef_[0]], strict=True)
     return {name: round(float(weight), 3) for name, weight in learned}
 
 
-STRENGTH = 2.0
+def _standing(own: Shortlist, first: dict[str, float], bare: Array) -> tuple[Array, Array]:
+    """Each score, and its lead. A name has one successor, as a rule, and one predecessor; so a
+    candidate's rivals are the other things on its side of time."""
+    scores, side, family = weigh(first, own.features), own.features["later"], bare[own.names]
+    rivals = (side[:, None] == side) & (family[:, None] != family) & (own.features["acronym"] == 0)
+    return scores, scores - np.where(rivals, scores, NO_SCORE).max(axis=1)

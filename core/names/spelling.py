@@ -1,9 +1,23 @@
 """How alike two names look."""
 
-from rapidfuzz.distance import OSA, JaroWinkler, LCSseq, Prefix
+import re
+from functools import lru_cache
 
-from core.names.subject import own_words
+import numpy as np
+from rapidfuzz.distance import OSA, JaroWinkler, LCSseq, Prefix
+from rapidfuzz.process import cdist
+from scipy import sparse
+
+from core.arrays import Array, offsets
+from core.names.subject import SMALL_WORDS, Stock, own_words
+from core.names.titles import TITLES, untitled
 from core.text.tokens import words_of
+
+_ENDINGS = re.compile(r"(?:i?an|n|ese|i|ish|ic)s?|e?s|e?d|en|ing|ly|er")
+
+
+def letters(name: str) -> str:
+    return "".join(own_words(name))
 
 
 def initials(name: str) -> str:
@@ -11,33 +25,135 @@ def initials(name: str) -> str:
 
 
 def is_acronym(short: str, long: str) -> bool:
-    letters = "".join(words_of(short))
-    if not (letters.isupper() and len(letters) > 1 and len(own_words(long)) > 1):
+    """Whether ``short`` is ``long`` with initials for all or some words: *Ukrainian SSR*."""
+    if not any(len(word) > 1 and word.isupper() for word in short.replace(".", "").split()):
         return False
+    own, other = own_words(short), own_words(long)
+    kept = next((n for n, word in enumerate(own[:-1]) if other[n : n + 1] != (word,)), len(own) - 1)
+    rest = "".join(own[kept:])
     with_small_words = "".join(word[0] for word in words_of(long)).lower()
-    return letters.lower() in (initials(long), with_small_words)
+    hyphens_closed = initials(long.replace("-", ""))
+    return len(other) > kept + 1 and rest in (
+        *(initials(long)[kept:], with_small_words[kept:], hyphens_closed[kept:]),
+    )
 
 
 def likeness(a: str, b: str) -> float:
     """From 0 to 1, by the edits that turn the letters of one into those of the other."""
-    return OSA.normalized_similarity("".join(own_words(a)), "".join(own_words(b)))
+    return OSA.normalized_similarity(letters(a), letters(b))
 
 
 def is_respelling(a: str, b: str) -> bool:
-    one, other = "".join(own_words(a)), "".join(own_words(b))
-    edits = OSA.distance(one, other)
-    return not a.isupper() and edits <= (2 if min(len(one), len(other)) >= 7 else 1)
-
-
-def word_likeness(a: str, b: str) -> tuple[float, float]:
-    """Of the words that the two do not share: the likest pair, and the longest common start."""
-    one, other = set(own_words(a)), set(own_words(b))
-    pairs = [(x, y) for x in one - other for y in other - one if min(len(x), len(y)) > 3]
-    likest = max(
-        (
-            JaroWinkler.similarity(x, y) * LCSseq.normalized_similarity(x, y) ** 0.5
-            for x, y in pairs
-        ),
-        default=0,
+    """One edit apart, or two in long words. What the two names share does not make them long."""
+    one, other = (
+        "".join(word for word in own_words(x) if word not in own_words(y))
+        for x, y in ((a, b), (b, a))
     )
-    return likest, min(max((Prefix.similarity(x, y) for x, y in pairs), default=0), 6) / 6
+    if letters(a) == letters(b):
+        return True
+    shortest = min(len(one), len(other))
+    edits = OSA.distance(one, other)
+    return (
+        not a.isupper() and shortest > 2 and edits <= 1 + (shortest > 5 and len(one + other) > 12)
+    )
+
+
+def is_derived(a: str, b: str) -> bool:
+    """Whether one is the other with an ending: *Cuba* and *Cubans*, *shew* and *shewn*."""
+    short, long = sorted((letters(a), letters(b)), key=len)
+    stems = (short, short[:-1]) if short[-1:] in "aeioy" else (short,)
+    return long != short and any(
+        long.startswith(stem) and _ENDINGS.fullmatch(long, len(stem)) for stem in stems
+    )
+
+
+class Spellings:
+    """The words of every profiled name, to find those that look like one name's.
+
+    A word counts by its rarity among names, so sharing *Republic* or *West* says little.
+    """
+
+    def __init__(self, stock: Stock) -> None:
+        self.by_initials: dict[str, list[int]] = {}
+        self.by_letters: dict[str, list[int]] = {}
+        self.number: dict[str, int] = {}
+        columns, sizes = [], []
+        for row, key in enumerate(stock.mentions.keys.take(stock.profiles.name)):
+            words = [word for word in key.split() if word not in SMALL_WORDS]
+            self.by_initials.setdefault("".join([word[0] for word in words]), []).append(row)
+            self.by_letters.setdefault("".join(words), []).append(row)
+            own = untitled(words) or words
+            columns += [self.number.setdefault(word, len(self.number)) for word in own]
+            sizes.append(len(own))
+        self.words = list(self.number)
+        self.skeletons = _skeleton("\n".join(self.words)).split("\n")[: len(self.words)]
+        self.lengths = np.array([len(word) for word in self.words], int)
+        self.rarity = 1 / np.sqrt(
+            np.bincount(np.array(columns, int), minlength=len(self.words)) + 8
+        )
+        shape = (len(sizes), len(self.words))
+        self.names = sparse.csr_array((self.rarity[columns], columns, offsets(sizes)), shape)
+        self.weights = np.maximum(self.names.sum(axis=1), 1e-9)
+
+    def cover(self, name: str) -> Array:
+        """For every name: how much of it the subject's words resemble, and how much is the same.
+
+        Then the same two shares of the subject.
+        """
+        own = [word for word in own_words(name) if word not in TITLES] or list(own_words(name))
+        if not self.words:
+            return np.zeros((4, len(self.weights)))
+        weights = np.array(
+            [self.rarity[self.number[w]] if w in self.number else 1 / 3 for w in own]
+        )
+        alike, found = np.array([self._resembling(word) for word in own]), []
+        present = self.names.sign()
+        for words in (alike, alike == 1):
+            found.append(self.names @ words.max(axis=0) / self.weights)
+            found.append(np.minimum(present @ words.T, 1) @ weights / weights.sum())
+        return np.array(found)[[0, 2, 1, 3]]
+
+    def holding(self, word: str) -> Array:
+        """The rows that have a word."""
+        return np.flatnonzero(
+            self.names @ (np.arange(len(self.words)) == self.number.get(word, -1))
+        )
+
+    def abbreviations(self, name: str) -> list[int]:
+        """The rows that may be the name's initials, or what they stand for."""
+        own = own_words(name)
+        rows = self.by_initials.get(letters(name), []) if name.isupper() else []
+        for kept in range(len(own) - 1):
+            rows = rows + self.by_letters.get("".join(own[:kept]) + initials(name)[kept:], [])
+        return rows + self.by_letters.get(letters(name), [])
+
+    def _resembling(self, word: str) -> Array:
+        """By edits, by a common start, by one holding the other, or by their consonants."""
+
+        def scores(text: str, among: list[str], scorer: object) -> Array:
+            return cdist([text], among, scorer=scorer)[0].astype(np.float32)  # type: ignore[call-overload]
+
+        shorter = np.minimum(self.lengths, len(word))
+        common = scores(word, self.words, LCSseq.similarity)
+        near = np.flatnonzero(common >= np.maximum(0.5 * shorter, min(len(word), 3)))
+        words, common, shorter = [self.words[n] for n in near], common[near], shorter[near]
+        start = scores(word, words, Prefix.similarity)
+        bones = scores(_skeleton(word), [self.skeletons[n] for n in near], Prefix.similarity)
+        edits = scores(word, words, JaroWinkler.similarity)
+        edits *= np.sqrt(common / np.maximum(self.lengths[near], len(word)))
+        holds = np.array([word[:-1] in other or other[:-1] in word for other in words], bool)
+        alike = np.zeros(len(self.words), np.float32)
+        alike[near] = np.maximum.reduce(
+            [(edits - 0.5) * 2, (start - 2).clip(0, 4) * 0.2 * (start > 2), (bones > 3) * 0.6,
+             holds * (shorter > 5) * 0.7]
+        ).clip(0, 0.9)  # fmt: skip
+        if word in self.number:
+            alike[self.number[word]] = 1
+        return alike
+
+
+spellings_of = lru_cache(maxsize=8)(Spellings)
+
+
+def _skeleton(text: str) -> str:
+    return re.sub(r"(?<=\w)[aeiouyh]", "", text)

@@ -7,7 +7,8 @@ import numpy as np
 
 from core.arrays import Array, ranges
 from core.corpus.corpus import Corpus
-from core.names.mentions import TITLES, Mentions
+from core.names.mentions import Mentions
+from core.names.titles import TITLES
 from core.storage import Table
 from core.text import tagger
 
