@@ -84,7 +84,7 @@ def progress_of(run: Run) -> Progress:
         words=next((result["words"] for result in results if "words" in result), None),
         read=sum(result.get("read", 0) for result in results),
         counts=counts | {"refused": problems_of(run).count()},
-        passed_over=next((r["passed_over"] for r in results if "passed_over" in r), {}),
+        passed_over=dict(sum((Counter(r.get("passed_over", {})) for r in results), Counter())),
     )
 
 

@@ -65,7 +65,7 @@ def find(job: Job, step: Step) -> Json:
     found = survey(roots, Options(**job.run.options), scratch)
     with holding(step):
         step.problems.all().delete()
-        Problem.objects.bulk_create(Problem(step=step, file=f, cause=c) for f, c in found.refused)
+        Problem.objects.bulk_create(_problem(step, f, None, c) for f, c in found.refused)
     groups = list(batches(found.sources, lambda source: source.size, BYTES_PER_STEP, 500))
     job.run.scratch.mkdir(parents=True, exist_ok=True)
     for number, group in enumerate(groups):
@@ -89,10 +89,11 @@ def read(job: Job, step: Step) -> Json:
         discard(step.documents.all())
     group = orjson.loads((job.run.scratch / f"sources-{step.part['group']}.json").read_bytes())
     options = Options(**job.run.options)
+    passed_over: Counter[str] = Counter()
     records = (
         (source, record)
         for source in (Source(**fields) for fields in group)
-        for record in reading.read(source, options)
+        for record in reading.read(source, options, passed_over)
     )
     unchanged = documents = 0
     for batch in batches(
@@ -110,11 +111,11 @@ def read(job: Job, step: Step) -> Json:
         with holding(step):
             _store(job, step, new)
             Problem.objects.bulk_create(
-                Problem(step=step, file=source.name, line=record.line, cause=record.cause)
+                _problem(step, source.name, record.line, record.cause)
                 for source, record in batch
                 if not isinstance(record, Record)
             )
-    return {"unchanged": unchanged, "read": documents}
+    return {"unchanged": unchanged, "read": documents, "passed_over": dict(passed_over)}
 
 
 @stage("Checking ids", after=("read",), weight=1, plan=lambda job: [{}])
@@ -134,6 +135,12 @@ def discard(documents: QuerySet[Document]) -> None:
     """Delete versions without loading them."""
     Text.objects.filter(document__in=documents).delete()
     documents._raw_delete(documents.db)
+
+
+def _problem(step: Step, file: str, line: int | None, cause: str) -> Problem:
+    """A cause may quote a NUL from its file, which PostgreSQL cannot hold."""
+    file, cause = (text.replace("\0", "\ufffd") for text in (file, cause))
+    return Problem(step=step, file=file, line=line, cause=cause)
 
 
 def _live(job: Job) -> QuerySet[Document]:

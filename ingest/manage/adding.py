@@ -132,7 +132,8 @@ def preview(request: HttpRequest, slug: str) -> HttpResponse:
             return redirect(runs.start(collection, user=request.user, roots=roots, **fields))
         form.add_error("namesake", "Choose one of these.")
     with tempfile.TemporaryDirectory(prefix="preview-", dir=settings.TEVO_HOME) as scratch:
-        found = preview([(Path(path), origin) for path, origin in roots], options, Path(scratch))
+        paths = [(Path(path), origin) for path, origin in roots]
+        found = preview(paths, options, Path(scratch), quick=True)
     context = {
         "collection": collection,
         "names": [Path(path).name for path, _ in roots],

@@ -17,7 +17,7 @@ import requests
 ROOT = Path(__file__).parents[2]
 
 
-def until(condition, patience=240):
+def until(condition, patience=180):
     """The condition's first true value."""
     deadline = time.monotonic() + patience
     while not (value := condition()):

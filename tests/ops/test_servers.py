@@ -7,8 +7,7 @@ import pytest
 
 from tests.ops.sites import Site, until
 from tests.servers import valkey
-from tests.servers.opensearch import opensearch  # noqa: F401
-from tests.servers.relay import relaying
+from tests.servers.relay import Relay
 from tests.servers.running import free_port
 
 API = "/api/collections/test/"
@@ -28,7 +27,7 @@ class Service:
 
 
 @pytest.fixture(scope="module")
-def library(tmp_path_factory, new_database, opensearch, texts):  # noqa: F811
+def library(tmp_path_factory, new_database, opensearch, texts):
     """A site and two workers, which have ingested both files."""
     broker_port, search_port = free_port(), free_port()
     site = Site(
@@ -40,7 +39,7 @@ def library(tmp_path_factory, new_database, opensearch, texts):  # noqa: F811
     with ExitStack() as stack:
         site.broker = Service(lambda: valkey.running(broker_port))
         stack.callback(site.broker.stop)
-        site.search = Service(lambda: relaying(search_port, opensearch))
+        site.search = Relay(search_port, opensearch)
         stack.callback(site.search.stop)
         site.server = stack.enter_context(site.serving("--builds", 0, "--requests", 1))
         site.workers = [
@@ -96,11 +95,9 @@ def test_work_waits_for_a_broker_that_is_down(library, clean):
 
 
 def test_a_run_says_that_the_search_server_is_down(library, clean):
-    with library.started("rebuild", "test", "--workers", 0) as command:
-        until(lambda: library.running() & {"tokenise", "assemble", "repair"})
-        library.search.stop()
-        assert command.wait(240) == 1
-        assert "The search server cannot be reached" in command.said()
+    library.search.cut_at = b"/_bulk"
+    said = library.tevo("rebuild", "test", "--workers", 0, code=1)
+    assert "Indexing failed. The search server cannot be reached" in said
     assert library.runs()[-1] == "failed"
     assert library.server.get(f"{API}documents/").json()["count"] == 20
     assert library.server.get(f"{API}senses/?q=war&method=lists").status_code == 200
