@@ -54,6 +54,41 @@ def distinct(values: Array) -> Array:
     return ordered[firsts(ordered)]
 
 
+def group_hashes(hashes: Array) -> tuple[Array, Array]:
+    """Number the distinct values of some well-mixed 64-bit hashes, in order.
+
+    Gives each hash's number, and where each number first stands. A hash's leading bits say nearly
+    where it is among the distinct ones, which spares the indirect sort of ``np.unique``.
+    """
+    table = distinct(hashes)
+    bits = len(table).bit_length() + 1
+    shift = np.uint64(64 - bits)
+    directory = offsets(np.bincount((table >> shift).view(np.int64), minlength=1 << bits))
+    directory = directory.astype(np.int32)
+    numbers, first = np.empty(len(hashes), np.int32), np.empty(len(table), np.int64)
+    for block in reversed(list(blocks(0, len(hashes)))):
+        values = hashes[block]
+        at = directory.take((values >> shift).view(np.int64))
+        missed = np.flatnonzero(table.take(at) != values)
+        while len(missed):
+            at[missed] += 1
+            missed = missed[table.take(at[missed]) != values[missed]]
+        numbers[block] = at
+        first[at[::-1]] = np.arange(block.stop - 1, block.start - 1, -1)
+    return numbers, first
+
+
+def stable_order(values: Array) -> Array:
+    """The stable ``argsort`` of numbers below 2³², several times as fast."""
+    packed = values.astype(np.uint64)
+    packed <<= np.uint64(32)
+    for block in blocks(0, len(packed)):
+        packed[block] |= np.arange(block.start, block.stop, dtype=np.uint64)
+    packed.sort()
+    packed &= np.uint64(2**32 - 1)
+    return packed.view(np.int64)
+
+
 def rank_within(groups: Array, priority: Array) -> Array:
     """Each element's place in its group, from 0, lowest priority first."""
     order = np.lexsort((priority, groups))
@@ -81,7 +116,8 @@ def look_up(ordered: Array, table: Array, values: Array, default: float = 0) -> 
 
 def mask_of(indices: ArrayLike, size: int) -> Array:
     mask = np.zeros(size, bool)
-    mask[np.asarray(indices, np.int64)] = True
+    indices = np.asarray(indices)
+    mask[indices if indices.dtype.kind in "iu" else indices.astype(np.int64)] = True
     return mask
 
 
@@ -106,10 +142,11 @@ def count_values(values: Array, size: int) -> Array:
 def hash_spans(stream: Array, codes: Array, starts: Array, stops: Array) -> Array:
     """Hash ``codes[stream[start:stop]]`` for each span, so that equal phrases can be grouped."""
     hashes = np.zeros(len(starts), np.uint64)
-    live = np.flatnonzero(stops > starts)
-    step = 0
-    while len(live):
-        hashes[live] = scramble(hashes[live] + codes[stream[starts[live] + step]].astype(np.uint64))
-        step += 1
-        live = live[starts[live] + step < stops[live]]
+    for block in blocks(0, len(starts), BLOCK // 4):
+        live = np.flatnonzero(stops[block] > starts[block]) + block.start
+        at, ends, running = starts[live], stops[live], hashes[live]
+        while len(live):
+            hashes[live] = running = scramble(running + codes.take(stream[at]).astype(np.uint64))
+            longer = np.flatnonzero(at + 1 < ends)
+            live, at, ends, running = live[longer], at[longer] + 1, ends[longer], running[longer]
     return hashes

@@ -40,7 +40,14 @@ class Manifest:
     repair: bool
     tagger: str
     engine: str
+    learned: int = 0  # the characters that the collection had when its model was learned
+    added: int = 0  # and those added since
+    extends: str = ""  # the build that this one was made from, if it kept that one's model
     format: int = FORMAT
+
+    @property
+    def settings(self) -> tuple[str, bool, str, str]:
+        return self.preset, self.repair, self.tagger, self.engine
 
     def save(self, folder: Path) -> None:
         content = asdict(self) | {"parameters": asdict(PRESETS[self.preset])}

@@ -1,6 +1,8 @@
 """Derived data on disk: folders of memory-mapped arrays, written whole or not at all."""
 
 import dataclasses
+import mmap
+import os
 import shutil
 import uuid
 from bisect import bisect_left
@@ -30,6 +32,19 @@ def whole_folder(path: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
+def link_folder(source: Path, target: Path) -> None:
+    """Give a finished folder a second name. Its files are copied only where links cannot be."""
+
+    def link(file: str, name: str) -> None:
+        try:
+            os.link(file, name)
+        except OSError:
+            shutil.copyfile(file, name)
+
+    with whole_folder(target) as scratch:
+        shutil.copytree(source, scratch, copy_function=link, dirs_exist_ok=True)
+
+
 def write_whole(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{path.name}-{uuid.uuid4().hex}")
@@ -42,6 +57,16 @@ def write_whole(path: Path, content: bytes) -> None:
 
 def mapped(path: Path) -> Array:
     return np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
+
+
+def release(*arrays: Array) -> None:
+    """Give back the pages of mapped arrays, which count as a process's memory once it read them."""
+    for array in arrays:
+        owner: object = array
+        while isinstance(owner, np.ndarray):
+            owner = owner.base
+        if isinstance(owner, mmap.mmap) and hasattr(mmap, "MADV_DONTNEED"):
+            owner.madvise(mmap.MADV_DONTNEED)
 
 
 class Strings:
@@ -73,7 +98,9 @@ class Strings:
         return [str(data[a : b - 1], "utf-8") for a, b in zip(starts, stops, strict=True)]
 
     def tolist(self) -> list[str]:
-        lines = str(self._bytes, "utf-8").split("\n")[:-1]
+        parted = self.data.copy()
+        parted[self.starts[1:] - 1] = 0
+        lines = str(parted.data, "utf-8").split("\0")[:-1]
         return lines if len(lines) == len(self) else self.take(np.arange(len(self)))
 
     def find(self, string: str) -> int | None:

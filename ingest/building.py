@@ -1,154 +1,123 @@
-"""The stages that make a build from the database, and put it live."""
+"""The stages that make a corpus from the database, and put the finished build live."""
 
 import shutil
+from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import orjson
-from django.conf import settings
 
-from core.storage import mapped, whole_folder, write_whole
-from ingest import housekeeping
+from core.storage import link_folder
+from ingest import housekeeping, planning, tagging  # noqa: F401 (they register their stages)
 from ingest.models import Collection, Document, Step
-from ingest.reading import ROWS_PER_WRITE, batches, holding
+from ingest.reading import ROWS_PER_WRITE, holding
 from ingest.stages import EVERYTHING, Job, Json, stage
 
 if TYPE_CHECKING:
-    from core.build import Build
+    from core.arrays import Array
+    from core.corpus.corpus import Corpus
+    from core.text.repair import RepairModel
 
-CHARACTERS_PER_SHARD = 8_000_000
-SAMPLES_PER_STEP = 8_000
-
-
-def _shard(job: Job, name: str) -> Path:
-    return job.collection.folder / "shards" / name
-
-
-def _base(job: Job) -> "Build | None":
-    """The live build, if this run may reuse its shards."""
-    from core.build import Build, Outdated
-
-    if job.run.rebuild or not job.collection.build:
-        return None
-    try:
-        return Build(job.collection.folder / "builds" / job.collection.build)
-    except Outdated:
-        return None
-
-
-@stage("Planning the build", after=("admit",), weight=1, plan=lambda job: [{}])
-def prepare(job: Job, step: Step) -> Json | None:
-    """Write the manifest. There is no result, and no build, if the live one is up to date."""
-    from core.build import Manifest
-    from core.corpus.shard import versions_in
-    from core.text import tagger
-
-    housekeeping.tidy(job.collection)
-    live = job.collection.documents.filter(state=Document.State.LIVE).order_by("pk")
-    sizes = dict(live.values_list("pk", "characters"))
-    base = _base(job)
-    kept = base.manifest.shards if base else []
-    sharded = {number for name in kept for number in versions_in(_shard(job, name))}
-    new = (pk for pk in sizes if pk not in sharded)
-    groups = list(batches(new, sizes.__getitem__, CHARACTERS_PER_SHARD, 100_000))
-    if not (groups or kept):
-        groups = [[]]
-    names = [f"{job.run.key.hex}-{number}" for number in range(len(groups))]
-    manifest = Manifest(
-        shards=kept + names,
-        withdrawn=sorted(sharded - sizes.keys()),
-        preset=job.collection.preset,
-        repair=job.collection.repair,
-        tagger=settings.TEVO_TAGGER,
-        engine="elasticsearch" if settings.TEVO_SEARCH_URL else "tantivy",
-    )
-    if base and manifest == base.manifest:
-        return None
-    tagger.locate(manifest.tagger)
-    for name, group in zip(names, groups, strict=True):
-        write_whole(job.run.scratch / f"{name}.json", orjson.dumps(group))
-    manifest.save(job.folder)
-    return {"shards": names}
+MOST_WORDS_STUDIED = 35_000_000
 
 
 def _new_shards(job: Job) -> list[Json]:
-    return [{"shard": name} for name in job.result("prepare").get("shards", [])]
+    return [{"shard": name} for name in job.result("prepare").get("new", [])]
 
 
-@stage("Tokenising", after=("prepare",), weight=12, plan=_new_shards)
+@stage("Tokenising", after=("prepare",), weight=13, plan=_new_shards)
 def tokenise(job: Job, step: Step) -> None:
     from core.corpus.shard import Version, write_shard
 
     name = step.part["shard"]
-    pks = orjson.loads((job.run.scratch / f"{name}.json").read_bytes())
+    rows = _rows(orjson.loads((job.run.scratch / f"{name}.json").read_bytes()))
+    write_shard(map(Version._make, rows), job.shard(name))
+
+
+def _rows(pks: list[int]) -> Iterator[tuple[Any, ...]]:
     fields = ("pk", "identifier", "date", "title", "metadata", "text__printed")
-    versions = [
-        Version(*row)
-        for at in range(0, len(pks), ROWS_PER_WRITE)
-        for row in Document.objects.filter(pk__in=pks[at : at + ROWS_PER_WRITE]).values_list(
+    for at in range(0, len(pks), ROWS_PER_WRITE):
+        yield from Document.objects.filter(pk__in=pks[at : at + ROWS_PER_WRITE]).values_list(
             *fields
         )
+
+
+def _once_if_repairing(job: Job) -> list[Json]:
+    return [{}] if job.result("prepare") and job.build.manifest.repair else []
+
+
+@stage("Learning the OCR errors", after=("tokenise",), weight=5, plan=_once_if_repairing)
+def study(job: Job, step: Step) -> None:
+    """Learn from the whole collection, or from documents chosen by the hash of their ids."""
+    from core.corpus.assemble import merge
+    from core.corpus.corpus import Corpus
+    from core.text.repair import learn
+
+    if job.base:
+        link_folder(job.base.folder / "repairs", job.folder / "repairs")
+        return
+    shards = [Corpus.load(job.shard(name)) for name in job.build.manifest.shards]
+    live = [_live(job, shard) for shard in shards]
+    words = sum(int(shard.sizes[mask].sum()) for shard, mask in zip(shards, live, strict=True))
+    chosen = [
+        mask & (shard.catalogue.draws() * words < MOST_WORDS_STUDIED)
+        for shard, mask in zip(shards, live, strict=True)
     ]
-    write_shard(versions, _shard(job, name))
+    merge(shards, chosen, job.run.scratch / "studied")
+    learn(Corpus.load(job.run.scratch / "studied")).save(job.folder / "repairs")
 
 
-@stage("Ordering by date", after=("tokenise",), weight=4)
-def assemble(job: Job, step: Step) -> None:
-    from core.corpus.assemble import assemble
-
-    manifest = job.build.manifest
-    shards = [_shard(job, name) for name in manifest.shards]
-    assemble(shards, manifest.withdrawn, job.run.scratch / "printed")
+def _shards_to_repair(job: Job) -> list[Json]:
+    names = job.result("prepare")["needed"] if _once_if_repairing(job) else []
+    return [{"shard": name} for name in names]
 
 
-@stage("Repairing OCR", after=("assemble",), weight=4)
-def repair(job: Job, step: Step) -> Json:
+@stage("Repairing OCR", after=("study",), weight=8, plan=_shards_to_repair)
+def correct(job: Job, step: Step) -> None:
     from core.corpus.assemble import write_repaired
     from core.corpus.corpus import Corpus
-    from core.text.repair import NO_REPAIRS, find_repairs
+    from core.text.repair import apply
 
-    printed = job.run.scratch / "printed"
-    repairs = find_repairs(Corpus.load(printed)) if job.build.manifest.repair else NO_REPAIRS
-    write_repaired(printed, repairs, job.folder / "corpus")
+    name = step.part["shard"]
+    printed = Corpus.load(job.shard(name))
+    repairs = apply(_repair_model(job.folder / "repairs"), printed)
+    write_repaired(printed, repairs, job.run.scratch / name)
+
+
+@lru_cache(maxsize=1)
+def _repair_model(folder: Path) -> "RepairModel":
+    """A model makes its indexes when first used, so a process keeps it for the next shard."""
+    from core.text.repair import RepairModel
+
+    return RepairModel.load(folder)
+
+
+@stage("Ordering by date", after=("correct",), weight=2)
+def repair(job: Job, step: Step) -> Json:
+    """Merge the repaired shards; in an addition, the new ones with the last build's corpus."""
+    from core.corpus.assemble import merge
+    from core.corpus.corpus import Corpus
+
+    corpora = [
+        Corpus.load(job.run.scratch / name if job.build.manifest.repair else job.shard(name))
+        for name in job.result("prepare")["needed"]
+    ]
+    kept = [_live(job, corpus) for corpus in corpora]
+    if job.base:
+        held = job.base.corpus.catalogue.of_versions
+        for corpus, mask in zip(corpora, kept, strict=True):
+            mask &= held(corpus.catalogue.version) < 0
+        corpora.append(job.base.corpus)
+        kept.append(_live(job, job.base.corpus))
+    merge(corpora, kept, job.folder / "corpus")
     return {"words": job.build.corpus.size}
 
 
-@stage("Sampling words", after=("repair",), weight=1)
-def sample(job: Job, step: Step) -> Json:
+def _live(job: Job, corpus: "Corpus") -> "Array":
     import numpy as np
 
-    from core.text.lexicon import choose_samples
-
-    positions = choose_samples(job.build.corpus)
-    with whole_folder(job.run.scratch / "samples") as scratch:
-        np.save(scratch / "positions.npy", positions)
-    return {"samples": len(positions)}
-
-
-def _sample_parts(job: Job) -> list[Json]:
-    samples = job.result("sample").get("samples", 0)
-    return [{"first": first} for first in range(0, samples, SAMPLES_PER_STEP)]
-
-
-@stage("Tagging", after=("sample",), weight=28, plan=_sample_parts)
-def tag(job: Job, step: Step) -> None:
-    from core.text.lexicon import tag_samples
-
-    first = step.part["first"]
-    positions = mapped(job.run.scratch / "samples/positions.npy")[first : first + SAMPLES_PER_STEP]
-    tags = tag_samples(job.build.corpus, positions, job.build.manifest.tagger)
-    write_whole(job.run.scratch / f"tags-{first}.json", orjson.dumps(tags))
-
-
-@stage("Making the lexicon", after=("tag",), weight=1)
-def lexicon(job: Job, step: Step) -> None:
-    from core.text.lexicon import learn
-
-    scratch = job.run.scratch
-    files = [scratch / f"tags-{part['first']}.json" for part in _sample_parts(job)]
-    tags = [pair for file in files for pair in orjson.loads(file.read_bytes())]
-    positions = mapped(scratch / "samples/positions.npy")
-    learn(job.build.corpus, positions, tags).save(job.folder / "lexicon")
+    return ~np.isin(corpus.catalogue.version, job.build.manifest.withdrawn)
 
 
 @stage("Going live", after=EVERYTHING, weight=1, plan=lambda job: [{}])

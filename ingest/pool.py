@@ -9,6 +9,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from multiprocessing.process import BaseProcess
 from typing import TYPE_CHECKING
 
@@ -57,10 +58,26 @@ def _work(collection_id: int) -> None:
     django.setup()
     from ingest import runs
 
+    warm = False
     while True:
         ready = runs.ready_steps().filter(run__collection_id=collection_id)
-        if not any(map(runs.run_step, ready.values_list("pk", flat=True)[:8])):
+        if any(map(runs.run_step, ready.values_list("pk", flat=True)[:8])):
+            continue
+        if not warm and (run := runs.queue(collection_id).first()) and "study" in run.planned:
+            warm = True
+            _load_tagger()
+        else:
             time.sleep(0.03)
+
+
+def _load_tagger() -> None:
+    """Use the wait for a stage of one step. If this fails, the step that tags will say why."""
+    from django.conf import settings
+
+    from core.text import tagger
+
+    with suppress(Exception):
+        tagger.load(settings.TEVO_TAGGER)
 
 
 def _die_with_parent() -> None:

@@ -3,15 +3,20 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ingest.models import Run, Step
 
 if TYPE_CHECKING:
+    from core.arrays import Array
     from core.build import Build
+    from core.corpus.change import Change
 
 Json: TypeAlias = dict[str, Any]
+
+WORDS_PER_SCAN = 20_000_000
 
 
 class Job:
@@ -31,6 +36,28 @@ class Job:
         from core.build import Build
 
         return Build(self.folder)
+
+    @cached_property
+    def base(self) -> "Build | None":
+        """The build that this one extends. There is none if the model is learned afresh."""
+        from core.build import Build
+
+        name = self.build.manifest.extends
+        return Build(self.folder.with_name(name)) if name else None
+
+    @cached_property
+    def change(self) -> "Change":
+        from core.corpus.change import Change
+
+        assert self.base
+        return Change(self.base.corpus, self.build.corpus)
+
+    def documents(self, step: Step) -> "Array":
+        """A mask of what a step scans: its share of the corpus, or all that an addition brought."""
+        return self.change.added if self.base else self.build.corpus.share(**step.part)
+
+    def shard(self, name: str) -> Path:
+        return self.collection.folder / "shards" / name
 
     def results(self, stage: str) -> list[Json]:
         return list(self.run.steps.filter(stage=stage).values_list("result", flat=True))
@@ -67,6 +94,15 @@ def once_if_building(job: Job) -> list[Json]:
     return [{}] if job.result("prepare") else []
 
 
+def shares(job: Job) -> list[Json]:
+    """Parts for a scan of the corpus: see ``Job.documents``."""
+    if not job.result("prepare"):
+        return []
+    words = 0 if job.build.manifest.extends else job.result("repair")["words"]
+    parts = words // WORDS_PER_SCAN + 1
+    return [{"part": part, "parts": parts} for part in range(parts)]
+
+
 def stage(
     label: str,
     after: tuple[str, ...],
@@ -83,7 +119,9 @@ def stage(
 
 
 def ordered() -> list[Stage]:
-    return sorted(STAGES.values(), key=lambda stage: stage.after == EVERYTHING)
+    """Each stage after those that it waits for."""
+    graph = {name: sorted(waits_for(STAGES[name])) for name in sorted(STAGES)}
+    return [STAGES[name] for name in TopologicalSorter(graph).static_order()]
 
 
 def waits_for(stage: Stage) -> set[str]:

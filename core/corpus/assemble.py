@@ -1,152 +1,154 @@
-"""Lay shards end to end as one corpus, and write repairs into it."""
+"""Merge corpora into one, in date order, and write repairs into a corpus."""
 
-import shutil
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
 
 import numpy as np
 import polars as pl
 
-from core.arrays import Array, blocks, count_values, offsets
+from core.arrays import Array, blocks, count_values, firsts, offsets
+from core.columns import series, split, stored, union
 from core.corpus.catalogue import Catalogue
 from core.corpus.corpus import Corpus
-from core.corpus.shard import Shard, read_shard
-from core.corpus.vocabulary import Separators, Vocabulary
-from core.storage import whole_folder
-from core.text.dates import parse_date
+from core.corpus.entries import make_vocabulary, merge_separators, merge_vocabularies
+from core.corpus.writing import writing
+from core.storage import release
 from core.text.repair import Repairs
 
 
-def assemble(shards: Sequence[Path], withdrawn: Collection[int], folder: Path) -> None:
-    """Write the printed corpus of some shards, less the withdrawn document versions."""
-    documents, words, gaps = _survey(shards, withdrawn)
-    starts = offsets(documents["length"].to_numpy())
-    vocabulary, place = Vocabulary.of(
-        spelled := words["word"].to_list(), spelled, words["count"].to_numpy()
+def merge(corpora: Sequence[Corpus], kept: Sequence[Array], folder: Path) -> None:
+    """Write the documents that ``kept`` chooses, one mask for each corpus, as one corpus.
+
+    The result depends on those documents alone, not on how they were shared out.
+    """
+    pairs = list(zip(corpora, kept, strict=True))
+    vocabulary, entries = merge_vocabularies(
+        [corpus.vocabulary for corpus in corpora], [_word_counts(*pair) for pair in pairs]
     )
-    with (
-        whole_folder(folder) as scratch,
-        _column(scratch / "words.npy", starts[-1], len(words)) as word_column,
-        _column(scratch / "gaps.npy", starts[-1], len(gaps)) as gap_column,
-    ):
-        placed = documents.with_columns(start=starts[:-1])
-        for (index,), held in placed.partition_by("shard", as_dict=True).items():
-            shard = read_shard(shards[index])
-            # A piece that only withdrawn documents use has no number, and is never looked up.
-            word = place[_numbers(words["word"], shard.pieces["word"])].astype(word_column.dtype)
-            gap = _numbers(gaps, shard.pieces["gap"]).astype(gap_column.dtype)
-            for start, source, length in held.select("start", "source", "length").iter_rows():
-                tokens = shard.tokens[source : source + length]
-                word_column.write(start, word.take(tokens))
-                gap_column.write(start, gap.take(tokens))
-        np.save(scratch / "starts.npy", starts)
-        vocabulary.save(scratch / "vocabulary")
-        Separators.of(gaps.to_list()).save(scratch / "separators")
-        Catalogue.of(
-            documents["number"].to_numpy(),
-            documents["id"].to_list(),
-            documents["title"].to_list(),
-            documents["metadata"].to_list(),
-            documents.select("first_day", "last_day").to_numpy(),
-        ).save(scratch / "catalogue")
+    separators, gaps = merge_separators(
+        [corpus.separators for corpus in corpora], [_gaps_used(*pair) for pair in pairs]
+    )
+    catalogue, places = _merge_catalogues([corpus.catalogue for corpus in corpora], kept)
+    lengths = np.zeros(len(catalogue), np.int64)
+    for (corpus, mask), place in zip(pairs, places, strict=True):
+        lengths[place] = np.diff(corpus.starts)[mask]
+    starts = offsets(lengths)
+    with writing(folder, starts, vocabulary, separators, catalogue) as (word_column, gap_column):
+        for (corpus, mask), place, entry, gap in zip(pairs, places, entries, gaps, strict=True):
+            runs = list(_runs(corpus.starts[:-1][mask], corpus.starts[1:][mask], starts[place]))
+            word_column.copy(corpus.words, entry, runs)
+            gap_column.copy(corpus.gaps, gap, runs)
 
 
-def write_repaired(printed_folder: Path, repairs: Repairs, folder: Path) -> None:
+def write_repaired(corpus: Corpus, repairs: Repairs, folder: Path) -> None:
     """Write a printed corpus again, with an entry of its own for each repaired word."""
-    corpus = Corpus.load(printed_folder)
-    old = corpus.vocabulary
-    positions, wide = repairs.positions, repairs.widths > 1
-    seconds = positions[wide] + 1
-    printed = np.array(old.printed.take(corpus.words[positions]), object)
-    printed[wide] += np.array(corpus.separators.text.take(corpus.gaps[seconds]), object)
-    printed[wide] += np.array(old.printed.take(corpus.words[seconds]), object)
-    added: dict[tuple[str, str], int] = {}
-    pairs = zip(printed.tolist(), repairs.readings, strict=True)
-    entries = np.array([added.setdefault(pair, len(added)) for pair in pairs], np.int64)
-    replaced = corpus.words[np.concatenate([positions, seconds])]
-    spelled = old.printed.tolist()
-    vocabulary, place = Vocabulary.of(
-        spelled + [word for word, _ in added],
-        spelled + [reading for _, reading in added],
-        np.concatenate([old.count - count_values(replaced, len(old)), np.bincount(entries)]),
+    old, positions = corpus.vocabulary, repairs.positions
+    seconds = positions[repairs.widths > 1] + 1
+    printed, reading, repair = _repaired_entries(corpus, repairs)
+    added, entry = make_vocabulary(printed, reading, np.bincount(repair, minlength=len(printed)))
+    replaced = count_values(corpus.words[np.concatenate([positions, seconds])], len(old))
+    vocabulary, (place, new_place) = merge_vocabularies(
+        [old, added], [old.count - replaced, added.count]
     )
-    size = len(corpus.words) - len(seconds)
-    with (
-        whole_folder(folder) as scratch,
-        _column(scratch / "words.npy", size, len(vocabulary)) as word_column,
-        _column(scratch / "gaps.npy", size, len(corpus.separators.kind)) as gap_column,
-    ):
+    repaired = new_place[entry][repair]
+    starts = corpus.starts - np.searchsorted(seconds, corpus.starts)
+    with writing(folder, starts, vocabulary, corpus.separators, corpus.catalogue) as columns:
         for block in blocks(0, len(corpus.words)):
-            words = place.take(corpus.words[block]).astype(word_column.dtype)
+            words = place.take(corpus.words[block])
             here = slice(*np.searchsorted(positions, [block.start, block.stop]))
-            words[positions[here] - block.start] = place[len(old) + entries[here]]
+            words[positions[here] - block.start] = repaired[here]
             before, through = np.searchsorted(seconds, [block.start, block.stop])
             gone = seconds[before:through] - block.start
-            word_column.write(block.start - before, np.delete(words, gone))
-            gap_column.write(block.start - before, np.delete(corpus.gaps[block], gone))
-        np.save(scratch / "starts.npy", corpus.starts - np.searchsorted(seconds, corpus.starts))
-        vocabulary.save(scratch / "vocabulary")
-        for table in ("separators", "catalogue"):
-            shutil.copytree(printed_folder / table, scratch / table)
+            for column, values in zip(columns, (words, corpus.gaps[block]), strict=True):
+                column.write(block.start - before, np.delete(values, gone) if len(gone) else values)
 
 
-def _survey(
-    shards: Sequence[Path], withdrawn: Collection[int]
-) -> tuple[pl.DataFrame, pl.DataFrame, pl.Series]:
-    """The documents in order, the words with their counts, and the gaps."""
-    documents, words, gaps = [], [], []
-    for index, folder in enumerate(shards):
-        shard = read_shard(folder)
-        live = ~shard.documents["number"].is_in(list(withdrawn))
-        sources = offsets(shard.documents["length"].to_numpy())[:-1]
-        documents.append(shard.documents.with_columns(shard=index, source=sources).filter(live))
-        used = _used_pieces(shard, live.to_numpy())
-        words.append(used.group_by("word").agg(pl.col("count").sum()))
-        gaps.append(used["gap"].unique())
-    table = pl.concat(documents)
-    dates = {text: parse_date(text or "") for text in table["date"].unique()}
-    days = [(date.first, date.last) if (date := dates[text]) else (0, 0) for text in table["date"]]
-    first_day, last_day = np.array(days, np.int64).reshape(-1, 2).T
-    empty_word = pl.DataFrame({"word": [""], "count": [0]})
-    return (
-        table.with_columns(first_day=first_day, last_day=last_day).sort(
-            "first_day", "last_day", "id"
-        ),
-        pl.concat([empty_word, *words]).group_by("word").agg(pl.col("count").sum()).sort("word"),
-        pl.concat([pl.Series("gap", [""]), *gaps]).unique().sort(),
+def _repaired_entries(corpus: Corpus, repairs: Repairs) -> tuple[pl.Series, pl.Series, Array]:
+    """The distinct repairs as printed and as read, and which of them each repair is.
+
+    The first is the empty word, which every vocabulary has.
+    """
+    wide, following = repairs.widths > 1, repairs.positions + 1
+    columns = {
+        "first": corpus.words[repairs.positions],
+        "gap": np.where(wide, corpus.gaps[following].astype(np.int64), -1),
+        "second": corpus.words[following] * wide,
+        "reading": repairs.choices,
+    }
+    every = pl.DataFrame(columns)
+    kinds = every.unique(maintain_order=True).with_row_index(offset=1)
+    repair = every.join(kinds, on=list(columns), maintain_order="left")["index"].to_numpy()
+    words, nothing = series(corpus.vocabulary.printed), series([""])
+    gaps = pl.concat([series(corpus.separators.text), nothing])
+    printed = words[kinds["first"]] + gaps[kinds["gap"]] + words[kinds["second"]]
+    reading = series(repairs.readings)[kinds["reading"]]
+    return pl.concat([nothing, printed]), pl.concat([nothing, reading]), repair
+
+
+def _runs(starts: Array, stops: Array, targets: Array) -> Iterator[tuple[int, int, int]]:
+    """Documents that follow each other both where they are and where they go move as one."""
+    opens = firsts(targets - starts)
+    opens[1:] |= starts[1:] != stops[:-1]
+    closes = np.roll(opens, -1)
+    return zip(starts[opens].tolist(), stops[closes].tolist(), targets[opens].tolist(), strict=True)
+
+
+def _word_counts(corpus: Corpus, kept: Array) -> Array:
+    size = len(corpus.vocabulary)
+    if 2 * corpus.sizes[kept].sum() < corpus.size:
+        return _count(corpus, corpus.words, kept, size)
+    return corpus.vocabulary.count - _count(corpus, corpus.words, ~kept, size)
+
+
+def _gaps_used(corpus: Corpus, kept: Array) -> Array:
+    size = len(corpus.separators.kind)
+    used = np.ones(size, bool) if kept.all() else _count(corpus, corpus.gaps, kept, size) > 0
+    used[0] = True
+    return used
+
+
+def _count(corpus: Corpus, column: Array, documents: Array, size: int) -> Array:
+    counts = np.zeros(size, np.int64)
+    for stretch in corpus.stretches(documents=documents):
+        np.add.at(counts, column[stretch], 1)
+    release(column)
+    return counts
+
+
+def _merge_catalogues(
+    catalogues: Sequence[Catalogue], kept: Sequence[Array]
+) -> tuple[Catalogue, list[Array]]:
+    """One catalogue of the kept documents, and the place in it of each catalogue's."""
+    table = pl.concat(
+        pl.DataFrame(
+            {name: getattr(one, name) for name in ("version", "first_day", "last_day")}
+            | {name: series(getattr(one, name)) for name in ("id", "title", "metadata")}
+        ).filter(mask)
+        for one, mask in zip(catalogues, kept, strict=True)
     )
-
-
-def _used_pieces(shard: Shard, live: Array) -> pl.DataFrame:
-    tokens = shard.tokens
-    if not live.all():
-        tokens = tokens[np.repeat(live, shard.documents["length"].to_numpy())]
-    counts = count_values(tokens, len(shard.pieces))
-    return shard.pieces.with_columns(count=counts).filter(counts > 0)
-
-
-def _numbers(ordered: pl.Series, values: pl.Series) -> Array:
-    return np.minimum(ordered.search_sorted(values).to_numpy(), len(ordered) - 1)
-
-
-class _Column(NamedTuple):
-    """An array on disk. It is written through the file, where a full disk is an error, not a crash."""
-
-    file: BinaryIO
-    origin: int
-    dtype: np.dtype[np.generic]
-
-    def write(self, start: int, values: Array) -> None:
-        self.file.seek(self.origin + start * self.dtype.itemsize)
-        self.file.write(values.data)
-
-
-@contextmanager
-def _column(path: Path, size: int, values: int) -> Iterator[_Column]:
-    dtype = np.promote_types(np.min_scalar_type(values), np.uint16)
-    header = {"descr": dtype.str, "fortran_order": False, "shape": (int(size),)}
-    with path.open("wb") as file:
-        np.lib.format.write_array_header_1_0(file, header)
-        yield _Column(file, file.tell(), dtype)
+    table = table.with_row_index().sort("first_day", "last_day", "id")
+    places = split(np.argsort(table["index"].to_numpy()), (mask.sum() for mask in kept))
+    texts, held, holders = [], [], []
+    for one, mask, place in zip(catalogues, kept, places, strict=True):
+        facet = np.repeat(np.arange(len(one.facets)), np.diff(one.facet_starts))
+        stays = mask[one.facet_documents]
+        used, number = np.unique(facet[stays], return_inverse=True)
+        texts.append(series(one.facets).gather(used))
+        held.append(number)
+        holders.append(place[np.cumsum(mask)[one.facet_documents[stays]] - 1])
+    facets, renumbered = union(texts)
+    facet = np.concatenate([new[old] for new, old in zip(renumbered, held, strict=True)])
+    documents = np.concatenate(holders).astype(np.int32)
+    catalogue = Catalogue(
+        version=table["version"].to_numpy(),
+        id=stored(table["id"]),
+        title=stored(table["title"]),
+        metadata=stored(table["metadata"]),
+        first_day=table["first_day"].to_numpy(),
+        last_day=table["last_day"].to_numpy(),
+        by_id=table["id"].arg_sort().to_numpy().astype(np.int64),
+        facets=stored(facets),
+        facet_starts=offsets(np.bincount(facet, minlength=len(facets))),
+        facet_documents=documents[np.lexsort((documents, facet))],
+    )
+    return catalogue, places

@@ -1,5 +1,6 @@
 """The documents of a corpus: ids, dates, titles and metadata."""
 
+import zlib
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 import orjson
 
-from core.arrays import Array, look_up, offsets, ranges
+from core.arrays import Array, look_up, offsets, ranges, scramble
 from core.storage import Strings, Table
 from core.text.dates import Date
 
@@ -83,6 +84,10 @@ class Catalogue(Table):
     @cached_property
     def _by_version(self) -> Array:
         return np.argsort(self.version)
+
+    def draws(self) -> Array:
+        """For each document, a number from 0 up to 1 that depends on its id alone."""
+        return scramble([zlib.crc32(id.encode()) for id in self.id.tolist()]) / 2.0**64
 
     def date(self, document: int) -> str | None:
         first, last = int(self.first_day[document]), int(self.last_day[document])

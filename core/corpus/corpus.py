@@ -76,6 +76,10 @@ class Corpus:
             edges = sorted({*cuts.tolist(), stop})
             yield from map(slice, edges, edges[1:])
 
+    def share(self, part: int, parts: int) -> Array:
+        """A mask of one of some runs of documents with about as many words in each."""
+        return self.starts[:-1] * parts // max(len(self.words), 1) == part
+
     def kinds(self, positions: Array | slice) -> Array:
         """The kind of the gap before each position."""
         return self.separators.kind.take(self.gaps[positions])

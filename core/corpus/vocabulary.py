@@ -9,7 +9,7 @@ import numpy as np
 
 from core.arrays import Array, distinct, ranges
 from core.storage import Strings, Table
-from core.text.tokens import fold, keys_of, kind_of, shape_of
+from core.text.tokens import kind_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,33 +29,6 @@ class Vocabulary(Table):
     length: Array
     count: Array
     keys: Strings
-
-    @classmethod
-    def of(cls, printed: Sequence[str], reading: Sequence[str], count: Array) -> tuple[Self, Array]:
-        """Make a vocabulary of distinct entries, and say where each went."""
-        read_keys = [fold(word) for word in reading]
-        printed_keys = [
-            key if word == read else " ".join(keys_of(word))
-            for word, read, key in zip(printed, reading, read_keys, strict=True)
-        ]
-        keys = sorted({*read_keys, *printed_keys})
-        number = {key: index for index, key in enumerate(keys)}
-        key = np.array([number[key] for key in read_keys], np.uint32)
-        order = np.argsort(key, kind="stable")
-        place = np.empty(len(order), np.uint32)
-        place[order] = np.arange(len(order))
-        rows = order.tolist()
-        vocabulary = cls(
-            printed=Strings.of(printed[row] for row in rows),
-            reading=Strings.of(reading[row] for row in rows),
-            key=key[order],
-            printed_key=np.array([number[key] for key in printed_keys], np.uint32)[order],
-            shape=np.array([shape_of(word) for word in reading], np.uint8)[order],
-            length=np.array([len(word) for word in printed], np.uint32)[order],
-            count=count[order],
-            keys=Strings.of(keys),
-        )
-        return vocabulary, place
 
     def __len__(self) -> int:
         return len(self.key)

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from scipy import sparse
 
-from core.arrays import Array, distinct, find, firsts, joined
+from core.arrays import Array, distinct, find, firsts, joined, stable_order
 from core.parameters import Parameters
 from core.senses.lists import Lists
 from core.storage import Table
@@ -74,22 +74,24 @@ def graph_of(lists: Lists, items: Array, parameters: Parameters) -> Graph:
     By association, a document counts once for a pair, so that a speaker's pet phrase is no
     sense, and pairs that are common only because both terms are common are dropped.
     """
-    terms, node = np.unique(nodes(lists, parameters)[items], return_inverse=True)
-    number, size = lists.list[items], len(terms)
-    earlier, pairs, documents = np.arange(len(items)), [], []
+    term = nodes(lists, parameters)[items]
+    order = stable_order(term)
+    fresh = firsts(term[order])
+    terms, node = term[order[fresh]], np.empty(len(items), np.int64)
+    node[order] = np.cumsum(fresh) - 1
+    size, continued = len(terms), ~np.roll(firsts(lists.list[items]), -1)
+    document = np.cumsum(firsts(lists.document[items])) * parameters.by_association
+    earlier, pairs, documents = np.flatnonzero(continued), [], []
     for distance in range(1, len(items)):
-        earlier = earlier[earlier + distance < len(items)]
-        earlier = earlier[number[earlier] == number[earlier + distance]]
         if not len(earlier):
             break
         a, b = node[earlier], node[earlier + distance]
         pairs.append((np.minimum(a, b) * size + np.maximum(a, b))[a != b])
-        documents.append(lists.document[items[earlier]][a != b])
+        documents.append(document[earlier][a != b])
+        earlier = earlier[continued[earlier + distance]]
     pair = joined(pairs)
     if parameters.by_association:
-        document = joined(documents)
-        order = np.lexsort((document, pair))
-        pair = pair[order][firsts(pair[order]) | firsts(document[order])]
+        pair = _once_each(pair, joined(documents))
     pair, counts = np.unique(pair, return_counts=True)
     a, b = np.divmod(pair, max(size, 1))
     totals = (np.bincount(a, counts, size) + np.bincount(b, counts, size)).astype(np.int64)
@@ -99,6 +101,15 @@ def graph_of(lists: Lists, items: Array, parameters: Parameters) -> Graph:
     edges = (counts[keep].astype(np.int32), (a[keep].astype(np.int32), b[keep].astype(np.int32)))
     half = sparse.csr_array(edges, (size, size))
     return Graph.of(terms, totals, half + half.T)
+
+
+def _once_each(pair: Array, document: Array) -> Array:
+    """Each pair, once for each document that has it."""
+    bits = int(document.max(initial=0)).bit_length()
+    if int(pair.max(initial=0)).bit_length() + bits < 64:
+        return distinct(pair << bits | document) >> bits
+    order = np.lexsort((document, pair))
+    return pair[order][firsts(pair[order]) | firsts(document[order])]
 
 
 def least_lift(terms: int) -> float:

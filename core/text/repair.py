@@ -23,7 +23,7 @@ from core.text.ocr.model import RepairModel
 from core.text.ocr.passages import Passages
 from core.text.tokens import Gap
 
-__all__ = ["NO_REPAIRS", "RepairModel", "Repairs", "apply", "find_repairs", "learn"]
+__all__ = ["NO_REPAIRS", "RepairModel", "Repairs", "apply", "learn"]
 
 _AT_ONCE = 4_000_000
 
@@ -38,12 +38,6 @@ class Repairs(NamedTuple):
 
 
 NO_REPAIRS = Repairs(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.int64), [])
-
-
-def find_repairs(corpus: Corpus) -> Repairs:
-    found = apply(learn(corpus), corpus)
-    readings = [found.readings[choice] for choice in found.choices.tolist()]
-    return found._replace(choices=np.arange(len(readings)), readings=readings)
 
 
 def apply(model: RepairModel, corpus: Corpus) -> Repairs:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from core.arrays import Array, offsets
+from core.arrays import Array, offsets, ranges
 from core.corpus.corpus import Corpus
 from core.downloads import cache_folder
 from core.errors import Unavailable
@@ -76,6 +76,10 @@ def load(pipeline: str) -> "Language":
         if model := getattr(component, "model", None):
             for layer in model.walk():
                 layer.ops = ops
+        # The lemmatiser looks each guess up in a list of all known words, from start to end.
+        if (lookups := getattr(component, "lookups", None)) and "lemma_index" in lookups:
+            index = lookups.get_table("lemma_index")
+            index.update({word_class: set(words) for word_class, words in index.items()})
     return nlp
 
 
@@ -84,23 +88,19 @@ def windows(corpus: Corpus, starts: Array, stops: Array, left: int, right: int) 
     documents = corpus.document_at(starts)
     firsts = np.maximum(starts - left, corpus.starts[documents])
     lasts = np.minimum(stops + right, corpus.starts[documents + 1] - 1)
-    spell, gap_of = cache(corpus.vocabulary.reading.__getitem__), corpus.separators.text
-    mark = cache(lambda gap: gap_of[gap].strip()[:1])
-    result = []
-    for first, start, stop, last in np.column_stack([firsts, starts, stops, lasts]).tolist():
-        tokens: list[str] = []
-        places = []
-        words, gaps = corpus.words[first:last].tolist(), corpus.gaps[first:last].tolist()
-        for word, gap in zip(words, gaps, strict=True):
-            text, punctuation = spell(word), mark(gap)
-            if punctuation and text == "s" and corpus.separators.kind[gap] == Gap.APOSTROPHE:
-                text = "'s"
-            elif punctuation:
-                tokens.append(punctuation)
-            places.append(len(tokens))
-            tokens.append(text)
-        result.append(Window(tokens, places[start - first], places[stop - first - 1] + 1))
-    return result
+    positions = ranges(firsts, lasts)
+    words = np.array(corpus.vocabulary.reading.take(corpus.words[positions]), object)
+    gaps, gap = np.unique(corpus.gaps[positions], return_inverse=True)
+    marks = np.array([text.strip()[:1] for text in corpus.separators.text.take(gaps)], object)[gap]
+    possessive = (words == "s") & (corpus.kinds(positions) == Gap.APOSTROPHE)
+    words[possessive], marks[possessive] = "'s", ""
+    marked = marks != ""
+    tokens = np.column_stack([marks, words])[np.column_stack([marked, marked | True])].tolist()
+    ends, opens = offsets(marked + 1), offsets(lasts - firsts)[:-1]
+    first, last, stop = (ends[opens + at - firsts] for at in (firsts, lasts, stops))
+    start = ends[opens + starts - firsts + 1] - 1
+    rows = np.column_stack([first, last, start - first, stop - first]).tolist()
+    return [Window(tokens[a:b], start, stop) for a, b, start, stop in rows]
 
 
 def tag(pipeline: str, asked: Sequence[Window]) -> list[tuple[str, str]]:
@@ -110,17 +110,20 @@ def tag(pipeline: str, asked: Sequence[Window]) -> list[tuple[str, str]]:
     nlp = load(pipeline)
     learned = [name for name, part in nlp.pipeline if getattr(part, "is_trainable", False)]
     features = ["TAG", "POS", "MORPH", "LEMMA"]
-    tagged: list[tuple[str, str]] = []
+    tagged = []
     for doc, batch, places in _run(nlp, asked, [name for name in learned if name != "ner"]):
         at = [place + window.start for place, window in zip(places, batch, strict=False)]
-        # The rule-based components are the slow ones, so they see only the words asked about.
-        centres = Doc(nlp.vocab, words=[window.tokens[window.start] for window in batch])
-        centres.from_array(features, doc.to_array(features)[at])
-        for name, component in nlp.pipeline:
-            if name not in learned:
-                centres = component(centres)
-        tagged += [(token.pos_, token.lemma_) for token in centres]
-    return tagged
+        rows = doc.to_array(features)[at].tolist()
+        tagged += [(w.tokens[w.start], *row) for w, row in zip(batch, rows, strict=True)]
+    # The rule-based components are slow, so they see only the words asked about, and each once.
+    distinct = list(dict.fromkeys(tagged))
+    centres = Doc(nlp.vocab, words=[row[0] for row in distinct])
+    centres.from_array(features, np.array([row[1:] for row in distinct], np.uint64).reshape(-1, 4))
+    for name, component in nlp.pipeline:
+        if name not in learned:
+            centres = component(centres)
+    found = {row: (t.pos_, t.lemma_) for row, t in zip(distinct, centres, strict=True)}
+    return [found[row] for row in tagged]
 
 
 def entity_types(pipeline: str, asked: Sequence[Window]) -> list[str]:

@@ -20,7 +20,7 @@ _WORD = regex.compile(WORD, regex.V1)
 _LETTERS = str.maketrans(
     {"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ı": "i", "ꝛ": "r", " ": ""}
 )
-_MAX_KEY = 120  # search servers split longer tokens
+LONGEST_KEY = 120  # search servers split longer tokens
 
 
 class Shape(IntEnum):
@@ -77,8 +77,8 @@ def unaccented(word: str) -> str:
 def fold(word: str) -> str:
     """The key under which a word is found: blind to case, accents, ligatures and long s."""
     if word.isascii():
-        return word.lower()[:_MAX_KEY]
-    return unaccented(unaccented(word).casefold())[:_MAX_KEY]
+        return word.lower()[:LONGEST_KEY]
+    return unaccented(unaccented(word).casefold())[:LONGEST_KEY]
 
 
 def shape_of(word: str) -> Shape:
