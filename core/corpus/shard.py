@@ -1,6 +1,7 @@
 """Shards: a batch of documents as printed tokens. Each is a small corpus of its own."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,7 +68,7 @@ def _tokenise(texts: Sequence[str]) -> tuple[pl.Series, np.ndarray, list[int]]:
     batch = offsets([len(text) for text in texts])[:-1] // _CHARACTERS_AT_ONCE
     edges = [*np.unique(batch, return_index=True)[1].tolist(), len(texts)]
     tokens, lengths = pl.Series(dtype=pl.Categorical(categories)), []
-    for first, last in zip(edges, edges[1:], strict=False):
+    for first, last in pairwise(edges):
         found = series(text + "\n" for text in texts[first:last]).str.extract_all(
             f"{GAP}(?:{WORD})?"
         )
