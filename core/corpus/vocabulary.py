@@ -30,6 +30,16 @@ class Vocabulary(Table):
     count: Array
     keys: Strings
 
+    @classmethod
+    def of(
+        cls, printed: Sequence[str], reading: Sequence[str], count: Array
+    ) -> tuple["Vocabulary", Array]:
+        """The vocabulary of some entries, and where each went."""
+        from core.columns import series
+        from core.corpus.entries import make_vocabulary
+
+        return make_vocabulary(series(printed), series(reading), count)
+
     def __len__(self) -> int:
         return len(self.key)
 
