@@ -1,8 +1,12 @@
+from django.contrib import admin
 from django.contrib.auth.views import LogoutView
-from django.urls import include, path
+from django.urls import include, path, reverse_lazy
 
 from ingest import accounts
 from ingest.manage import adding, collections, following
+
+admin.site.site_header = admin.site.site_title = "TeVo + fokas"
+admin.site.site_url = reverse_lazy("manage")
 
 _run = [
     path("", following.show, name="run"),

@@ -70,7 +70,7 @@ def test_two_workers_share_an_ingest_and_equal_one_machine(library, clean):
 
 
 def test_many_requests_for_one_word_compute_it_once(library):
-    path = f"{API}senses/?q=navy&method=usage"
+    path = f"{API}senses/?q=public&method=usage"
     with ThreadPoolExecutor(10) as threads:
         answers = list(threads.map(lambda _: answered(library, path).json(), range(10)))
     assert answers[0]["paths"]
@@ -79,7 +79,7 @@ def test_many_requests_for_one_word_compute_it_once(library):
 
 
 def test_work_waits_for_a_broker_that_is_down(library, clean):
-    path = f"{API}senses/?q=army&method=usage"
+    path = f"{API}senses/?q=state&method=usage"
     with library.started("rebuild", "test", "--workers", 0) as command:
         until(lambda: "tag" in library.running())
         library.broker.stop()
