@@ -95,7 +95,7 @@ class Graph(SenseView):
         given = parameters.GraphParameters.read(self.request.GET)
         arguments = given.arguments()
         return senses.graph(
-            self.archive.build, arguments, self.answer(arguments), given["part"], given["context"]
+            self.archive.build, arguments, self.answer(arguments), given["part"], given["widened"]
         )
 
     @route("sense_graph", parameters.GraphParameters, schemas.TermGraph, waits=True)

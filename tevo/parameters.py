@@ -56,7 +56,7 @@ class UseParameters(SenseParameters, Paged):
 
 class GraphParameters(SenseParameters):
     part = text("The id of a cluster.", 20, default=serializers.empty, allow_blank=False)
-    context = serializers.BooleanField(default=False, help_text="Add the terms linked to its own.")
+    widened = serializers.BooleanField(default=False, help_text="Add the terms linked to its own.")
 
 
 class PairParameters(SenseParameters):

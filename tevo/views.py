@@ -24,7 +24,7 @@ _VERBS = {
     "successor": "follows",
     "parallel": "runs beside",
 }
-_OF_THE_DETAIL = ("method", "part", "period", "context", "page")
+_OF_THE_DETAIL = ("method", "part", "period", "widened", "page")
 
 
 def word(request: HttpRequest, slug: str) -> HttpResponse:
@@ -87,7 +87,7 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
         from core.senses.parts import drawn
 
         graph = senses.graph(
-            archive.build, arguments, answer, given["part"], bool(request.GET.get("context"))
+            archive.build, arguments, answer, given["part"], bool(request.GET.get("widened"))
         )
         context["graph"] = drawn(graph) | {"colour": colour_of(lineage[0], answer["method"])}
     return render(request, "tevo/detail.html", context)

@@ -7,7 +7,7 @@ from selenium.common import StaleElementReferenceException
 from selenium.webdriver.support.ui import WebDriverWait
 
 PASSWORD = "a long enough password"
-PATIENCE = 300
+PATIENCE = 90
 _BUSY = ".waiting, .chart:not(.drawn), .drawer.busy"
 _AUDIT = """
 const done = arguments[0];
