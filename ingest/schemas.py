@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import serializers as s
 
 
@@ -38,9 +38,12 @@ def paged(row: type[Shape]) -> type[Shape]:
 
 
 def route(name: str, parameters: Any, answer: Any, waits: bool = False) -> Callable[[Any], Any]:
-    """Describe a route. ``answer`` is a shape, or the media type of a download."""
+    """Describe a view's ``get``, or the view. ``answer`` is a shape, or a download's media type."""
     good = {(200, answer): OpenApiTypes.STR} if isinstance(answer, str) else {200: answer}
     failures = dict.fromkeys([*[202] * waits, 400, 401, 404, 429, 503], Failure)
-    return extend_schema(
+    describe = extend_schema(
         operation_id=name, parameters=[parameters] if parameters else [], responses=good | failures
+    )
+    return lambda view: (extend_schema_view(get=describe) if isinstance(view, type) else describe)(
+        view
     )

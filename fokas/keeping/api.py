@@ -59,10 +59,6 @@ class CiteBibtex(Cite):
         return download(cited.title, self.ending, f"{kind}; charset=utf-8", [style(cited)])
 
 
+@route("cite_ris", Cited, FILES["ris"][1])
 class CiteRis(CiteBibtex):
     ending = "ris"
-
-    @route("cite_ris", Cited, FILES["ris"][1])
-    def get(self, request: Request, slug: str) -> HttpResponseBase:
-        """The citation as a file for a reference manager."""
-        return super().get(request, slug)
