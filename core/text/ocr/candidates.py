@@ -66,8 +66,9 @@ def telling(words: list[str], rows: Array, listed: Array) -> Array:
 class Targets:
     """The words that a repair may give, found by their letters or their outline.
 
-    An outline puts alike letters together, and so does a count of strokes; they survive any number of the commonest
-    misreadings. One further edit of any kind is found by blanking one or two letters.
+    An outline puts alike letters together, and so does a spelling in strokes, so they survive
+    any number of the commonest misreadings. One further edit of any kind is found by blanking
+    one or two letters.
     """
 
     def __init__(self, rows: Array, rates: Array, capitalised: Array) -> None:

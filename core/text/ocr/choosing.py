@@ -95,7 +95,8 @@ def _missing_signs(forms: Forms, text: Passages, at: Array, passage: Array) -> A
     np.cumsum(forms.englishness.take(text.forms), out=before[1:])
     start = np.maximum(at - _REACH, text.starts[passage])
     stop = np.minimum(at + _REACH + 1, text.starts[passage + 1])
-    return np.maximum(before[start] - before[stop], 0) / ONE_IN
+    own = np.maximum(forms.englishness[text.forms[at]], 0)
+    return np.maximum(before[start] - before[stop] + own, 0) / ONE_IN
 
 
 def _probabilities(
