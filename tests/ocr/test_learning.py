@@ -20,7 +20,8 @@ def readings(repairs):
 
 
 def test_clean_text_is_left_alone(speeches):
-    assert scores_of(speeches, speeches).errors_after <= 3
+    scores = scores_of(speeches, speeches)
+    assert scores.errors_after < scores.words / 5000
 
 
 @pytest.mark.parametrize("rate", [0.01, 0.08])
@@ -42,10 +43,18 @@ def test_a_misreading_that_no_shape_suggests_is_learned(speeches, tmp_path):
 
     noisy = [misread(text, 0.03, n) for n, text in enumerate(speeches)]
     odd = [re.sub(r"(?<=[ai])d", "x", t) if n % 4 == 0 else t for n, t in enumerate(noisy)]
-    page = printed(["Tbe goods of tbe country were paix for aud solx by tbe peoplo."], tmp_path / "p")
+    page = printed(
+        ["Tbe goods of tbe country were paix for aud solx by tbe peoplo."], tmp_path / "p"
+    )
     usual, learned = model_of(noisy, "usual"), model_of(odd, "odd")
     assert (learned.edit_rates / usual.edit_rates).max() > 20
     assert {"paid", "sold"} <= set(repair.apply(learned, page).readings)
+
+
+def test_period_spellings_survive_in_noisy_text(speeches):
+    line = " This will shew that the publick hath a compleat account."
+    texts = [misread(text, 0.1, n) + line for n, text in enumerate(speeches[:6])]
+    assert all(text.endswith(line) for text in repaired(texts))
 
 
 def test_a_name_of_the_collection_is_restored(speeches):
@@ -64,7 +73,9 @@ def test_a_document_is_repaired_alike_whatever_stands_beside_it(speeches, tmp_pa
     alone = [
         (position + int(start), width, word)
         for n, (text, start) in enumerate(zip(texts, corpus.starts, strict=False))
-        for position, width, word in readings(repair.apply(model, printed([text], tmp_path / str(n))))
+        for position, width, word in readings(
+            repair.apply(model, printed([text], tmp_path / str(n)))
+        )
     ]
     assert len(together) > 500
     assert alone == together

@@ -82,7 +82,7 @@ def test_old_spellings_names_numbers_and_other_languages_are_left():
 
 
 def test_old_spellings_are_left_among_misreadings():
-    text = "Tbe publick fhall fee that the Congrefs will shew a compleat account of tbe musick."
+    text = "Tbe publick fhall fee that the Congrefs will fhew a compleat account of tbe mufick."
     assert repaired([text]) == [
         "The publick shall see that the Congress will shew a compleat account of the musick."
     ]

@@ -80,8 +80,8 @@ def _are_one(forms: Forms, a: Array, b: Array, kinds: Array, passage: Array, noi
     """Two halves are one word if that word, cut here, is likelier than the two side by side.
 
     How often a line end or a space cuts a word is learned for each passage from its sure cases.
-    A hyphen at a line's end is taken at its word even if the whole is unknown, unless what
-    follows is a word by itself.
+    A hyphen at a line's end is taken at its word even if the whole is unknown, unless both
+    halves are words by themselves.
     """
     habit = passage * len(Break) + kinds
     breaks = np.bincount(habit)
@@ -101,7 +101,7 @@ def _are_one(forms: Forms, a: Array, b: Array, kinds: Array, passage: Array, noi
     share = (sure + _USUAL_WEIGHT * _USUAL_SHARE[kinds]) / (breaks[habit] + _USUAL_WEIGHT)
     likelier = np.where(hyphen, odds > _HYPHEN_ODDS, odds * share > _PLACES_TO_CUT)
 
-    ending = ~forms.listed[b] | (noisy[passage[tried]] & ~both_listed)
+    ending = ~forms.listed[b] | (forms.rates[a] == 0) | (noisy[passage[tried]] & ~both_listed)
     unknown = hyphen & one_case & (whole == 0) & ending & (forms.rates[b] < _FUNCTION_WORD)
     return tried[likelier | unknown | ((kinds == Break.SOFT) & letters)]
 

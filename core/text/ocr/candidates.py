@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from core.arrays import Array, distinct, joined
-from core.text.ocr.channel import MOST_EDITS, align
+from core.arrays import Array, distinct, joined, mask_of
+from core.text.ocr.channel import LONG_S, MOST_EDITS, align
 from core.text.ocr.hashing import POWERS, Index
 from core.text.ocr.letters import ALPHABET, CAPITALS, LAST_S, LOWER, by_length, lengths_of
 
@@ -28,6 +28,7 @@ _STROKES = {"m": "iii", "w": "vv", "d": "ci", "k": "ic"} | dict.fromkeys("nuhb",
 _SPELLED = [[_OUTLINE[ALPHABET.index(s)] for s in _STROKES.get(c.lower(), c)] for c in ALPHABET]
 _STROKE_HASH = np.array([(POWERS[: len(s)] * s[::-1]).sum() for s in map(np.uint64, _SPELLED)])
 _STROKE_SHIFT = POWERS[[len(strokes) - 1 for strokes in _SPELLED]]
+_WITHOUT_F = np.where(ALPHABET.index("f") == LOWER, ALPHABET.index("s"), LOWER)
 _LONGEST_BY_LETTERS, _SHORTEST_BY_OUTLINE = 6, 6
 _RANK = np.uint64((1 << 20) - 1)  # the bits of a key that hold its word
 _MOST_PER_KEY = 6
@@ -138,6 +139,10 @@ class Targets:
         total = prior + scores.take(edits).sum(axis=0)
         allowed = (number > 0) & (number <= min(MOST_EDITS, size // 2 + 1))
         at = np.flatnonzero(allowed & (total > own.take(form) + _LEAST_ODDS))
+        # A form that long s explains is not also misread: *fhew* is *shew*, and never *show*.
+        long_s = (edits[:, at] == LONG_S).sum(axis=0)
+        explained = mask_of(form[at[long_s == number[at]]], count)[form[at]]
+        at = at[~explained | (long_s == 0) | (long_s == number[at])]
         best = np.full(count, -np.inf, np.float32)
         np.maximum.at(best, form[at], total[at])
         at = at[total[at] > best[form[at]] - _WIDEST_SPREAD]
@@ -168,7 +173,11 @@ def _keys(letters: Array, meant: bool) -> Array:
     strokes = np.zeros((1, letters.shape[1]), np.uint64)
     for letter in letters:
         strokes = strokes * _STROKE_SHIFT.take(letter) + _STROKE_HASH.take(letter)
-    keys = [strokes, (outline * POWERS[100 : size + 100, None]).sum(axis=0, keepdims=True)]
+    spellings = (outline, _WITHOUT_F.take(letters))
+    keys = [
+        strokes,
+        *((s * POWERS[100 : size + 100, None]).sum(0, keepdims=True) for s in spellings),
+    ]
     if size <= _LONGEST_BY_LETTERS + meant:
         keys.extend(_blanked(LOWER.take(letters), meant))
     if size >= _SHORTEST_BY_OUTLINE - meant:

@@ -32,7 +32,6 @@ _ALIKE_CAPITALS = "EFK BRH HNM OCGQD ILT1 IJ UV VY PF S8 S5 O0 B8"
 _LOOK_LIKE = "m:rn m:in m:ni m:ra m:nr m:iu h:li h:ii h:ti h:lr n:ii n:ri n:il u:ii u:li u:il"
 _LOOK_LIKE += " d:cl d:il d:tl w:vv b:li b:lj k:lc k:lt h:Il h:II r:Il b:Il w:VV"
 _LOOK_LIKE += " h:l* n:i* n:r* u:i* d:*l y:*v"
-_LONG_S = ("s", "f")
 _ALIKE_RATE, _HIGHEST_RATE = 0.02, 2.0
 _PRIOR_EDITS = 3_000
 
@@ -43,6 +42,7 @@ _SWAP, _SPLIT, _MERGE, _ADD, _DROP = (
     np.arange(start, stop, dtype=np.int32).reshape(shape)
     for start, stop, shape in zip(_STARTS, _STARTS[1:], _SHAPES, strict=False)
 )
+LONG_S = _SWAP[ALPHABET.index("s"), ALPHABET.index("f")]
 _LETTER = np.append(np.arange(LAST_S), ALPHABET.index("s"))
 _RIGHT = (_LETTER[:, None] == LOWER) & (LOWER > 0)
 # The edit that turns some letters into others. Where one of two is right, the other is the edit.
@@ -115,13 +115,18 @@ def usual_rates() -> Array:
     rates[_SWAP[:, MARK]] = 0.015
     rates[_ADD[MARK]] = 0.004
     rates[_SWAP[LAST_S]] = rates[_SWAP[code("s")]]
-    rates[_SWAP[code(_LONG_S[0]), code(_LONG_S[1])]] = 0.1
+    rates[LONG_S] = 0.1
     return rates
 
 
 def by_shape(edits: Array) -> Array:
     """Whether each column holds only edits between shapes that are alike."""
     return ((usual_rates().take(edits) >= np.float32(_ALIKE_RATE)) | (edits == 0)).all(axis=0)
+
+
+def only_long_s(edits: Array) -> Array:
+    """Whether each column holds nothing but long s read as *f*."""
+    return ((edits == LONG_S) | (edits == 0)).all(axis=0)
 
 
 def learn_rates(counts: Array) -> Array:

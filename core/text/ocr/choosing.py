@@ -95,8 +95,7 @@ def _missing_signs(forms: Forms, text: Passages, at: Array, passage: Array) -> A
     np.cumsum(forms.englishness.take(text.forms), out=before[1:])
     start = np.maximum(at - _REACH, text.starts[passage])
     stop = np.minimum(at + _REACH + 1, text.starts[passage + 1])
-    own = np.maximum(forms.englishness[text.forms[at]], 0)
-    return np.maximum(before[start] - before[stop] + own, 0) / ONE_IN
+    return np.maximum(before[start] - before[stop], 0) / ONE_IN
 
 
 def _probabilities(
@@ -123,7 +122,12 @@ def _probabilities(
         return weights / (1 + np.bincount(use, weights))[use]
 
     found = given(model.edit_rates[edit] * noise[passage])[owner]
-    rates = model.edit_rates[edit] * text.noise(np.bincount(passage, found, len(noise)))[passage]
+    # Long s is the printer's habit. It does not make other misreadings likelier.
+    long_s = edit == channel.LONG_S
+    every, other = (
+        text.noise(np.bincount(passage, n, len(noise))) for n in (found, found * ~long_s)
+    )
+    rates = model.edit_rates[edit] * np.where(long_s, every[passage], other[passage])
     habit = np.unique(passage * channel.EDITS + edit, return_inverse=True)[1]
     others = np.maximum(np.bincount(habit, found / repeats)[habit] - found / repeats, 0)
     expected = rates * channel.chances()[edit] * text.sizes[passage]

@@ -73,7 +73,7 @@ class Forms:
             own=np.maximum(own, least_own, dtype=np.float32),
             listed=english().rate(hashes) > 0,
             case=case_of(rows),
-            englishness=np.zeros(size, np.int8),
+            englishness=englishness(rows, hashes),
             telltale=np.zeros(size, np.float32),
             examined=np.zeros(size, bool),
             odds=np.zeros(size, np.float32),
@@ -88,7 +88,6 @@ class Forms:
         plain = model.target_listed[found.target] & channel.by_shape(found.edits)
         total = np.bincount(found.form, odds * plain, size)
         forms.telltale[:] = total / (total + 3) * (total > 1)
-        forms.englishness = englishness(rows, forms.guess)
         return forms
 
     def __len__(self) -> int:

@@ -99,13 +99,17 @@ def _improved(
     share = expected / total[found.form]
     slack = np.where(channel.by_shape(found.edits), _SHAPE_SLACK, _OTHER_SLACK)
     most = slack * (size + LIST_WORDS) * expected + share
-    misread = np.minimum(suspect[found.form] * share, most)
+    # Where the printer used long s, *Congrefs* may be the only way that the word ever appears.
+    long_s = channel.only_long_s(found.edits) & (lexis.in_list[found.target] > 0)
+    long_s &= lexis.in_list[lexis.word[found.form]] == 0
+    misread = np.minimum(suspect[found.form] * share, np.where(long_s, np.inf, most))
 
     words = len(lexis.uses)
     uses = lexis.uses - np.bincount(lexis.word[found.form], misread, words)
-    uses = uses + np.bincount(found.target, misread, words)
-    # No word may grow by its own bootstraps.
+    uses = uses + np.bincount(found.target, misread * ~long_s, words)
+    # A word that grew without limit would come to explain every form near it.
     uses = np.minimum(uses, 2 * lexis.uses + 3 * lexis.in_list * lexis.size)
+    uses += np.bincount(found.target, misread * long_s, words)
     edits = np.bincount(found.edits.ravel(), np.tile(misread, len(found.edits)), channel.EDITS)
     edits[0] = 0
     return _Estimate(uses, misread, channel.learn_rates(edits), (edits.sum() + 1) / (size + 100))

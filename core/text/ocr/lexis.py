@@ -12,7 +12,7 @@ from core.storage import Strings
 from core.text.ocr.hashing import hash_words
 from core.text.ocr.letters import lengths_of, likeness, suspect_rows
 from core.text.ocr.model import LIST_WORDS
-from core.text.ocr.wordlist import english
+from core.text.ocr.wordlist import english, old_spellings
 from core.text.tokens import Shape
 
 LEAST_USES = 4
@@ -43,7 +43,12 @@ class Lexis:
         keys = np.sort(np.argsort(-vocabulary.key_count[1:], kind="stable")[:most] + 1)
         spelled = vocabulary.keys.take(keys)
         of_key = hash_words(Strings.of(spelled))
-        hashes, source = np.unique(np.concatenate([listed.hashes, of_key]), return_index=True)
+        old, of_old = _old_with_long_s(spelled)
+        hashes, source = np.unique(
+            np.concatenate([listed.hashes, of_key, of_old]), return_index=True
+        )
+        in_list = listed.rate(hashes)
+        in_list[np.searchsorted(hashes, of_old)] = old_spellings().rate(of_old)
         entries = vocabulary.read_as(keys)
         word = np.searchsorted(hashes, of_key)[np.searchsorted(keys, vocabulary.key[entries])]
         counts, capital = vocabulary.count[entries], vocabulary.shape[entries] >= Shape.TITLE
@@ -51,8 +56,8 @@ class Lexis:
         capitalised = (np.bincount(word, counts * capital, len(hashes)) + 0.5) / (uses + 1.5)
         return cls(
             hashes=hashes,
-            spellings=np.array(listed.words.to_list() + spelled, object)[source],
-            in_list=listed.rate(hashes),
+            spellings=np.array(listed.words.to_list() + spelled + old, object)[source],
+            in_list=in_list,
             uses=uses,
             capitalised=capitalised.astype(np.float32),
             entries=entries,
@@ -83,3 +88,11 @@ class Lexis:
         wordlike = (lengths > 3) & (likeness(rows) > _LEAST_LIKENESS * (lengths + 1))
         wordlike &= np.array([not _SCRAP.search(word) for word in words], bool)
         return np.sort(np.concatenate([chosen, others[wordlike]]))
+
+
+def _old_with_long_s(keys: list[str]) -> tuple[list[str], Array]:
+    """The old spellings that some keys become with *s* for *f*, as *mufick* does; with hashes."""
+    words = Strings.of(key[:-1].replace("f", "s") + key[-1] for key in keys if "f" in key[:-1])
+    hashes = hash_words(words)
+    old = np.flatnonzero((old_spellings().rate(hashes) > 0) & (english().rate(hashes) == 0))
+    return words.take(old), hashes[old]

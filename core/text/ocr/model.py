@@ -11,7 +11,7 @@ from core.text.ocr.candidates import USUAL_NOISE, Candidates, Targets
 from core.text.ocr.channel import log_rates, meant
 from core.text.ocr.hashing import Index, hash_pair, hash_words
 from core.text.ocr.letters import CAPITALS, likeness
-from core.text.ocr.wordlist import english, old_spellings
+from core.text.ocr.wordlist import dated, english, old_spellings
 
 # The word list weighs as much as this many words of the collection.
 LIST_WORDS = 2_000_000
@@ -101,4 +101,5 @@ def as_printed(rows: Array, hashes: Array, rates: Array, capitalised: Array) -> 
     share = np.clip(np.where(capital, capitalised, 1 - capitalised), 0.1, 1)
     old = np.where(english().rate(hashes) > 0, 0, old_spellings().rate(hashes))
     known = np.log(rates * share + old + np.float32(1e-30))
+    known[np.isin(hashes, dated())] = 0
     return np.logaddexp(known, likeness(rows) + _NEW.take(capital))

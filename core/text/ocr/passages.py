@@ -67,5 +67,5 @@ class Passages:
         """The passages of badly read English, from the plain misreadings found in each."""
         noisy = misreadings > NOISY * self.sizes + 1
         return (
-            noisy & (self.total(englishness) > _FOREIGN * self.sizes - 5) if noisy.any() else noisy
+            noisy & (self.total(englishness) > _FOREIGN * self.sizes - 1) if noisy.any() else noisy
         )

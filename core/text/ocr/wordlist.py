@@ -19,6 +19,8 @@ NAME = "SymSpell’s English frequency dictionary, with American spellings and a
 _SHORT = "mr mrs ms messrs dr jr sr esq wm mt ft lb lbs oz th nd rd ll ve oh ah ye lo ex ad pre un"
 _SHORT += " iv vi xi vs viz o s t d m"
 _LETTERS = "b c e f g h j k l n p q r u v w x y z"
+# Common in archives, and one look-alike letter from a commoner word. They are never doubted.
+_DATED = "shew shews shewn shewed shewing shewes compleat compleated compleatly hath doth"
 _AMERICAN = [
     (r"^(.{2,}[bdilmnpv])our", "${1}or"),
     (r"^(.{2,}[bt])re(s?)$", "${1}er${2}"),
@@ -49,7 +51,6 @@ _OLD = [
     (r"^(.+)oo(s.+)$", "${1}u${2}"),
     (r"^(.)ir(.{3,})$", "${1}er${2}"),
     (r"^(.+[^ael])ly$", "${1}ely"),
-    (r"^show(.+)$", "shew${1}"),
 ]
 _OLD_SHARE = 0.03
 _PAIRS_COVERED = 0.6  # about the share of running text that the listed pairs make up
@@ -79,15 +80,20 @@ def english() -> WordList:
     table = table.with_columns(pl.col("rate") / pl.col("rate").sum())
     added = [
         pl.DataFrame({"word": words.split(), "rate": rate})
-        for words, rate in ((_SHORT, 1e-4), (_LETTERS, 5e-5))
+        for words, rate in ((_SHORT, 1e-4), (_LETTERS, 5e-5), (_DATED, 3e-5))
     ]
-    return _word_list(pl.concat([table, *added, _respelled(table, _AMERICAN)]))
+    return _word_list(pl.concat([*added, table, _respelled(table, _AMERICAN)]))
 
 
 @cache
 def old_spellings() -> WordList:
     table = pl.DataFrame({"word": english().words, "rate": english().rates * _OLD_SHARE})
     return _word_list(_respelled(table.filter(pl.col("rate") > 1e-6 * _OLD_SHARE), _OLD))
+
+
+@cache
+def dated() -> Array:
+    return hash_words(Strings.of(_DATED.split()))
 
 
 @cache
