@@ -17,10 +17,7 @@ PINNED = [
     'slug = "sotu"',
     'slug = "sotu"\n"query.q" = "Britain"\n"path.id" = "1790-Washington-1"',
 ]
-MAKE_TOKEN = (
-    "from django.contrib.auth.models import User; from rest_framework.authtoken.models import Token;"
-    "print(Token.objects.create(user=User.objects.create_user('reader')).key)"
-)
+MAKE_TOKEN = "print(Token.objects.create(user=User.objects.create_user('reader')).key)"
 
 
 def main() -> None:

@@ -28,7 +28,9 @@ app.conf.update(
     task_publish_retry=False,
     task_acks_late=True,
     worker_cancel_long_running_tasks_on_connection_loss=True,
-    worker_prefetch_multiplier=1,
+    # Only RabbitMQ pushes messages. With Redis, a limit would leave a worker deaf for good once an
+    # acknowledgement had been lost, since its place is never given back.
+    worker_prefetch_multiplier=1 if "amqp" in settings.TEVO_BROKER_URL.partition(":")[0] else 0,
     worker_enable_remote_control=False,
     worker_redirect_stdouts=False,
     broker_heartbeat=0,  # a worker sends none while it works

@@ -195,8 +195,10 @@ LOGGING = {
         "waitress.queue": {"level": "ERROR"},
         "elastic_transport": {"level": "ERROR"},
         # Our own sweep reports a broker that is down once; these would at every attempt.
-        "celery.worker.consumer": {"handlers": ["none"], "propagate": False},
-        "kombu": {"handlers": ["none"], "propagate": False},
+        **{
+            name: {"handlers": ["none"], "propagate": TEVO_LOG_LEVEL == "DEBUG"}
+            for name in ("celery.worker.consumer", "celery.worker.request", "kombu")
+        },
         **{name: {"level": TEVO_LOG_LEVEL or "WARNING"} for name in ("config", "ingest")},
     },
 }

@@ -50,7 +50,7 @@ def test_a_killed_worker_is_replaced(site, texts, clean):
             if "spawn_main" in child.cmdline()[-2]:
                 child.kill()
         assert server.get(SEARCH).json()["count"] == 10
-        assert command.wait(240) == 0
+        assert command.wait(180) == 0
         assert "A builds worker died" in server.said()
         children = psutil.Process(server.pid).children()
     until(lambda: gone(children))

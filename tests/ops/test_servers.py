@@ -89,7 +89,7 @@ def test_work_waits_for_a_broker_that_is_down(library, clean):
         assert library.server.get(path).status_code == 202
         until(lambda: "broker is not taking work" in command.said())
         library.broker.start()
-        assert command.wait(240) == 0
+        assert command.wait(180) == 0
     assert answered(library, path).json()["paths"]
     assert library.results() == clean
 
