@@ -8,6 +8,7 @@ from itertools import islice
 from typing import IO, Any
 
 from core.errors import Mistake
+from core.readers.fields import match_columns
 from core.readers.record import LARGEST_RECORD, Options, Refusal, Rows, Source, too_long
 from core.readers.tables import ROWS_SEARCHED, Line, header_among, named
 
@@ -44,7 +45,7 @@ def rows(source: Source, options: Options) -> Rows:
     if separator == "\t" and table and _is_unquoted(source, options, len(table[0])):
         dialect["quoting"] = csv.QUOTE_NONE
     with source.open_text(options, errors="surrogateescape") as file:
-        yield from named(_lines(file, dialect, len(table[0]) if table else 0, options), options)
+        yield from named(_lines(file, dialect, table[0] if table else [], options), options)
 
 
 def _dialect(separator: str) -> dict[str, Any]:
@@ -81,8 +82,11 @@ def _is_stray(cell: str) -> bool:
 
 
 def _lines(
-    file: IO[str], dialect: dict[str, Any], width: int, options: Options
+    file: IO[str], dialect: dict[str, Any], header: list[str], options: Options
 ) -> Iterator[Line | Refusal]:
+    text = match_columns(header, options).get("text")
+    # Programs leave out empty cells at a row's end, but a row that stops before its text is broken.
+    needed = header.index(text) + 1 if text else 0
     last = ""
 
     def watched(lines: Iterable[str]) -> Iterator[str]:
@@ -104,8 +108,14 @@ def _lines(
             if number == 1:
                 raise Mistake(options.wrong_encoding())
             yield Refusal(options.wrong_encoding(), number)
-        elif len(cells) < width and any(cells) and not last.endswith(("\n", "\r")):
+        elif len(cells) < len(header) and any(cells) and not last.endswith(("\n", "\r")):
             yield Refusal("The file is cut short: its last row lacks cells.", number)
+        elif len(cells) < needed and any(map(str.strip, cells)):
+            cause = (
+                f"This row has {len(cells)} of the header's {len(header)} cells. "
+                "A cell that holds a line break must be in quotation marks."
+            )
+            yield Refusal(cause, number)
         else:
             yield number, cells
 

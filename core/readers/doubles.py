@@ -13,7 +13,9 @@ _FORMAT_WORDS = (
     "alto|page|pagexml|hocr|tei|txt|text|texts|plaintext|fulltext|html|docx|pdf|pdfs|ocr|xml"
 )
 _FORMAT_FOLDER = re.compile(rf"(?<=/)(?:{_FORMAT_WORDS})/")
-_FORMAT_TAIL = re.compile(r"(?:[._-](?:alto|hocr|tei|txt|text|ocr|djvu)|\.(?:page|warc|wet))+$")
+_FORMAT_TAIL = re.compile(
+    r"(?:[._-](?:alto|hocr|tei|txt|text|ocr|djvu|mets)|\.(?:page|warc|wet))+$"
+)
 _ORDER = (*formats.SINGLE, "warc")
 # Once this many pairs of two formats have proved the same, and none different, names are trusted.
 _PROOFS = 20

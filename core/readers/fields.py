@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 
 from core.errors import Mistake
-from core.readers import trove
 from core.readers.record import Options, Record, Refusal, Row
 
 # The usual names for each part of a record, best first, without spaces or punctuation.
@@ -72,7 +71,7 @@ def no_text(names: Iterable[str], options: Options) -> str:
 
 
 def record_of(row: Row, options: Options) -> Record | Refusal:
-    fields = trove.flattened(row.fields) if "articleText" in row.fields else row.fields
+    fields = row.fields
     columns = match_columns(fields, options)
     try:
         if "text" not in columns:
@@ -99,7 +98,9 @@ def described(record: Record, fields: dict[str, Any], columns: dict[str, str]) -
     used = {
         name for part, name in columns.items() if part == "text" or plain(name) == part != "file"
     }
-    record.metadata |= {name: value for name, value in fields.items() if name not in used}
+    record.metadata |= {
+        name: value for name, value in fields.items() if name not in used and value != ""
+    }
     for part in _METADATA:
         if part in columns and fields[columns[part]] not in ("", None):
             record.metadata[part] = fields[columns[part]]

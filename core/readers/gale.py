@@ -1,5 +1,7 @@
 """Gale's XML for an issue of a newspaper, as in The Times Digital Archive."""
 
+import re
+
 from core.readers.markup import Element, elements, every, listed, name_of, value, values, words_in
 from core.readers.prose import paragraphs
 from core.readers.record import Options, Record, Records, Source, known
@@ -17,12 +19,16 @@ def read(source: Source, options: Options) -> Records:
             return value(issue, *(f"{at}{path}" for path in paths for at in ("", "*/")))
 
         dates = ("pf", "da/searchableDateStart", "da/composed", "da", "da/year")
+        id = value(article, "id", "./@id") or str(number)
+        title = value(article, "ti") or " ".join(values(article, "text/text.title//wd"))
         yield Record(
             paragraphs(map(_lines, every(article, "text//p")))
-            or paragraphs((text.text or "").strip() for text in every(article, ".//ocrText")),
-            id=value(article, "id", "./@id") or f"{source.id}/{number}",
+            or paragraphs((text.text or "").strip() for text in every(article, ".//ocrText"))
+            or title,
+            # Gale's ids name the paper and the year; any other is unique only in its file.
+            id=id if re.search(r"\d{4}", id) and len(id) > 8 else f"{source.id}/{id}",
             date=first_date(map(of_issue, dates)),
-            title=value(article, "ti") or _heading(article),
+            title=title,
             metadata=known(
                 author=listed(values(article, "au_composed", "detailed_au/composed"))
                 or listed(" ".join(" ".join(au.itertext()).split()) for au in every(article, "au")),
@@ -36,10 +42,6 @@ def read(source: Source, options: Options) -> Records:
                 subtitle=value(article, "ta"),
             ),
         )
-
-
-def _heading(article: Element) -> str:
-    return " ".join(values(article, "text/text.title//wd"))
 
 
 def _lines(paragraph: Element) -> str:

@@ -26,7 +26,11 @@ _CHARSET = re.compile(rb"""(?i)<(?:\?xml[^>]*encoding|meta[^>]*charset)\s*=\s*["
 
 
 def read(source: Source, options: Options) -> Records:
-    yield record_of(parsed(source.whole(), streams.encoding_of(source.path, options.encoding)))
+    data = source.whole()
+    # End tags are optional, but a page that closes its head closes its body too.
+    if re.search(rb"(?i)</head>", data) and not re.search(rb"(?i)</(body|html|frameset)\s*>", data):
+        raise Mistake("The file is cut short. If it is whole, add </html> at its end.")
+    yield record_of(parsed(data, streams.encoding_of(source.path, options.encoding)))
 
 
 def declared_encoding(head: bytes, served: str | None = None) -> str | None:

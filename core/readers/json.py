@@ -8,6 +8,7 @@ from typing import IO, Any
 import ijson
 
 from core.errors import Mistake
+from core.readers import trove
 from core.readers.fields import match_columns, recognised
 from core.readers.record import LARGEST_RECORD, Options, Refusal, Row, Rows, Source, too_long
 
@@ -27,7 +28,7 @@ def rows(source: Source, options: Options) -> Rows:
         for number, item in enumerate(items, 1):
             file.taken = 0
             if isinstance(item, dict):
-                yield Row(item, None, f"Record {number}: ")
+                yield Row(trove.flattened(item), None, f"Record {number}: ")
             else:
                 yield Refusal(f"Record {number} is not a JSON object.")
 

@@ -5,6 +5,7 @@ from functools import partial
 import orjson
 
 from core.errors import Mistake
+from core.readers import trove
 from core.readers.record import LARGEST_RECORD, Options, Refusal, Row, Rows, Source, too_long
 
 
@@ -22,7 +23,7 @@ def rows(source: Source, options: Options) -> Rows:
                 yield Refusal(_cause(error, line, options), number)
                 continue
             if isinstance(fields, dict):
-                yield Row(fields, number)
+                yield Row(trove.flattened(fields), number)
             else:
                 yield Refusal("This is not a JSON object.", number)
 

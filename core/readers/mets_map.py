@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from core.readers.markup import Element, every, first, name_of
 from core.readers.mods import description
 
-_XLINK = "{http://www.w3.org/1999/xlink}"
 _ITEMS = {
     **dict.fromkeys(("article", "feuilleton"), "article"),
     **dict.fromkeys(("advert", "advertisement", "ad", "advertising"), "advert"),
@@ -43,10 +42,12 @@ class Map:
         self.physical = [one for one in maps if "physical" in one.get("TYPE", "").lower()] or maps
         self.links: dict[str, list[str]] = {}
         for link in every(root, "structLink/smLink"):
-            start, end = (link.get(_XLINK + side, "").lstrip("#") for side in ("from", "to"))
+            start, end = (_xlink(link, side).lstrip("#") for side in ("from", "to"))
             self.links.setdefault(start, []).append(end)
         for group in every(root, "structLink/smLinkGrp"):
-            ids = [_href(link).rpartition("#")[2] for link in every(group, "smLocatorLink")]
+            ids = [
+                _xlink(link, "href").rpartition("#")[2] for link in every(group, "smLocatorLink")
+            ]
             if ids:
                 self.links.setdefault(ids[0], []).extend(ids[1:])
 
@@ -55,7 +56,7 @@ class Map:
         for file in every(self.root, "fileSec//file"):
             if (location := first(file, "FLocat")) is not None:
                 use = " ".join(e.get("USE", e.get("ID", "")) for e in (file, file.getparent()))
-                href = _href(location)
+                href = _xlink(location, "href")
                 xml = href.lower().endswith(".xml") or "xml" in file.get("MIMETYPE", "")
                 yield file.get("ID"), href, xml and bool(re.search("(?i)alto|ocr|text", use))
 
@@ -127,5 +128,6 @@ def _kind(div: Element) -> str:
     return re.sub(r".*:|[\W_]", "", div.get("TYPE", "").lower())
 
 
-def _href(element: Element) -> str:
-    return next((text for name, text in element.attrib.items() if name.endswith("href")), "")
+def _xlink(element: Element, name: str) -> str:
+    """XLink has had several namespaces."""
+    return next((text for key, text in element.attrib.items() if key.endswith(name)), "")

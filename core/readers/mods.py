@@ -1,5 +1,6 @@
 """What the MODS or Dublin Core records in a METS file say of an issue, page or article."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -40,7 +41,8 @@ def _mods(mods: Element) -> dict[str, Any]:
     ]
     languages = list(values(mods, "language/languageTerm[@type='code']"))
     return known(
-        date=first_date(dates),
+        # The software behind most newspaper METS writes 17.02.1824, always with the day first.
+        date=first_date(re.sub(r"^(\d\d)\.(\d\d)\.(\d{4})$", r"\3-\2-\1", date) for date in dates),
         title=" ".join(dict.fromkeys(titles)) or value(mods, "titleInfo/title"),
         author=listed(map(_author, every(mods, "name"))),
         publication=value(mods, "relatedItem[@type='host']/titleInfo/title"),

@@ -48,7 +48,7 @@ def _record(nitf: Element) -> Record:
         value(nitf, ".//byline/person", ".//byline")
     ]
     return Record(
-        text(repeats=not full) or value(nitf, ".//abstract"),
+        text(repeats=not full) or value(nitf, ".//abstract", ".//hedline/hl1"),
         date=first_date(dates),
         title=value(nitf, ".//hedline/hl1", "head/title"),
         metadata=known(

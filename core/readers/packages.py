@@ -86,13 +86,14 @@ def _package(
         elif holds_text and not (file and file.format != "xml"):
             package.parts[id] = [file.path if file else "", name, "alto"]
             package.claimed += [file] if file else []
+    used = {area.file for page in structure.pages() + structure.items() for area in page.areas}
+    on_the_web = not package.texts and any(
+        href.startswith("http") for _, href, _ in structure.files()
+    )
     if "microfilmreel" in structure.root.get("TYPE", "").lower():
         package.parts.clear()  # its pages are test charts
-    elif any("://" in href for _, href, _ in structure.files()) and not package.texts:
-        package.parts.clear()  # its pages are on the web; any that were saved are read alone
-    used = {area.file for page in structure.pages() + structure.items() for area in page.areas}
-    if package.texts and not used & package.parts.keys():
-        package.parts, package.claimed = {}, []
+    elif on_the_web or not used & package.parts.keys():
+        package.parts, package.claimed = {}, []  # whatever it lists is read alone
     return package
 
 

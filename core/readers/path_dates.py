@@ -19,8 +19,12 @@ _OF_THE_COPY = re.compile(
 )
 _COUNTED = re.compile(
     r"(?<![a-z])(?:p|pp|page|no|nr|seq|id|item|box|folio|ms|reel|part)[-_ .]*\d{4}(?![-_.]?\d)"
+    r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=\d*[a-f])[0-9a-f]{24,}"
 )
 _YEAR, _MONTH, _DAY = r"1\d{3}|20\d\d", r"0[1-9]|1[0-2]", r"0[1-9]|[12]\d|3[01]"
+_MAY_BE_A_DATE = re.compile(
+    rf"0+|(?!1000)(?:{_YEAR})(?:(?:00|{_MONTH})(?:(?:00|{_DAY})(?:0\d)?)?)?"
+)
 _WORD = "|".join(sorted(MONTHS, key=len, reverse=True))
 _GAP = r"[-_./, ]"
 _FORMS = [
@@ -39,7 +43,7 @@ _FORMS = [
         (rf"({_YEAR})[-_./]({_MONTH})(?![a-z])", r"\2/\1"),
         (rf"(?<![a-z])(?:c|ca|circa)[-_. ]*({_YEAR})", r"c. \1"),
         (r"(1\d\d0|20\d0)s(?![a-z])", r"\1s"),
-        (rf"(?<![a-z]\d)(?<!\b[a-z])({_YEAR})(?![a-z]+\d)", r"\1"),
+        (rf"(?<!\d[a-z])(?<!\b[a-z])({_YEAR})(?![a-z]+\d)", r"\1"),
     ]
 ]
 
@@ -73,13 +77,14 @@ def dates_in(names: Sequence[str], order: Order | None) -> list[str | None]:
 
 
 def _serial_places(family: list[str]) -> set[int]:
-    """Which numbers in the names of like files count them: those that run outside the years."""
+    """Which numbers in the names of like files are serial: those of which many are no date."""
     numbers = zip(*(re.findall(r"\d+", name.rpartition("/")[2]) for name in family), strict=True)
     return {
         place
         for place, column in enumerate(numbers)
-        if any(len(n) <= 4 and not 1000 < int(n) < 2100 for n in column)
-        and any(len(n) == 4 for n in column)
+        if any(len(number) > 3 for number in column)
+        and sum(not _MAY_BE_A_DATE.fullmatch(number) for number in column)
+        >= max(2, len(column) / 5)
     }
 
 

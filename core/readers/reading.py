@@ -88,8 +88,13 @@ def rows_of(source: Source, options: Options) -> Rows:
     return _until_damage(formats.reader(source.format).rows(source, options), options)
 
 
-def first_rows(source: Source, options: Options, count: int = 50) -> list[Row]:
-    return [row for row in islice(rows_of(source, options), count) if isinstance(row, Row)]
+def first_rows(source: Source, options: Options) -> list[dict[str, Any]]:
+    """Enough of a table to judge its columns by: the first rows, with long cells cut."""
+    return [
+        {name: cell[:300] if isinstance(cell, str) else cell for name, cell in row.fields.items()}
+        for row in islice(rows_of(source, options), 50)
+        if isinstance(row, Row)
+    ]
 
 
 def _until_damage(items: Iterable[T], options: Options) -> Iterator[T | Refusal]:

@@ -3,6 +3,7 @@
 import posixpath
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from core.errors import Mistake
@@ -18,59 +19,58 @@ class Index:
     """Finds a file by any ending of its path, with or without its file ending, in any case."""
 
     def __init__(self, files: Iterable[File]) -> None:
-        self.by_name: dict[str, list[File]] = {}
-        for file in files:
-            name = posixpath.basename(file.place).lower()
-            for key in {name, naming.stem(name), naming.stem(name).lstrip("0")}:
-                self.by_name.setdefault(key, []).append(file)
+        self.files = list(files)
+
+    @cached_property
+    def _by_tail(self) -> dict[str, list[File]]:
+        by_tail: dict[str, list[File]] = {}
+        for file in self.files:
+            whole = set(_tails(file.place.lower()))
+            bare = _tails(naming.stem(file.place).lower())
+            # Spreadsheets drop the zeros of “0007”.
+            for key in {*whole, *bare, bare[-1].lstrip("0")}:
+                by_tail.setdefault(key, []).append(file)
+        return by_tail
 
     def find(self, given: Any, sheet: File) -> list[File]:
-        """The files that fit best: by the folders given, and then by nearness to the sheet."""
-        if not isinstance(given, str | int):
+        """The files that fit best: from the sheet's own folder, else by the longest ending."""
+        if not isinstance(given, str | int) or not str(given).strip():
             return []
-        *folders, name = naming.tidy(str(given)).strip().lower().replace("\\", "/").split("/")
-        found = name and (self.by_name.get(name) or self.by_name.get(naming.stem(name)))
-        if not found or len(found) == 1:
-            return found or []
-
-        def fit(file: File) -> tuple[int, int]:
-            parts = file.place.lower().split("/")[:-1]
-            return _shared(parts[::-1], folders[::-1]), _shared(
-                parts, sheet.place.lower().split("/")
-            )
-
-        best = max(map(fit, found))
-        return [file for file in found if fit(file) == best]
+        name = naming.tidy(str(given)).strip().lower().replace("\\", "/")
+        folder = posixpath.dirname(sheet.place).lower()
+        for tail in [posixpath.normpath(posixpath.join(folder, name)), *_tails(name)]:
+            if found := self._by_tail.get(tail) or self._by_tail.get(naming.stem(tail)):
+                return [f for f in found if f.place.lower().startswith(folder + "/")] or found
+        return []
 
 
-def _shared(a: list[str], b: list[str]) -> int:
-    return len(posixpath.commonprefix([a, b]))
+def _tails(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
 
 
-def file_column(sheet: File, first: list[Row], index: Index, options: Options) -> str | None:
+def file_column(
+    sheet: File, first: list[dict[str, Any]], index: Index, options: Options
+) -> str | None:
     """The column that names files, if this table is a metadata sheet."""
-    names = list(dict.fromkeys(name for row in first for name in row.fields))
+    names = list(dict.fromkeys(name for row in first for name in row))
     columns = match_columns(names, options)
-    hits = {
-        name: len({file for row in first for file in index.find(row.fields.get(name), sheet)})
-        for name in names
-        if _is_short(first, name)
-    }
-    text = columns.get("text")
-    if text and hits.get(text, 0) * 2 > len(first):
-        return text
-    # “Speech” or “article” may head a column of titles as well as one of texts.
-    if text and not ("file" in columns and text in hits and "text" not in plain(text)):
+    text, file = columns.get("text"), columns.get("file")
+    if not index.files or (text and any(len(str(row.get(text))) >= 300 for row in first)):
         return None
-    if hits.get(columns.get("file", "")) or (columns.get("file") and not text and index.by_name):
-        return columns["file"]
+    hits = {
+        name: len({found for row in first for found in index.find(row.get(name), sheet)})
+        for name in names
+    }
+    if text and hits[text] * 2 > len(first):
+        return text
+    if text:
+        # “Speech” or “article” may head a column of titles as well as one of texts.
+        return file if file and hits[file] and "text" not in plain(text) else None
+    if file and hits[file]:
+        return file
     best = max(hits, key=lambda name: (hits[name], name == columns.get("id")), default=None)
-    enough = best and hits[best] * 2 >= min(len(first), len(index.by_name) // 2) and hits[best]
-    return best if enough and not text else None
-
-
-def _is_short(rows: list[Row], name: str) -> bool:
-    return all(len(str(row.fields.get(name))) < 300 for row in rows)
+    return best if best and hits[best] * 2 >= min(len(first), len(index.files)) else file
 
 
 @dataclass
@@ -112,10 +112,10 @@ class Descriptions:
 
     def _withhold_the_rest(self, sheet: File, seen: set[File], index: Index) -> None:
         """An unreadable row may give its file an id: read without it, the file would come twice."""
-        folders = {posixpath.dirname(file.place) for file in seen or [sheet]}
-        files = {file for files in index.by_name.values() for file in files} - self.rows.keys()
+        folder = posixpath.dirname(sheet.place) + "/"
+        files = set(index.files) - self.rows.keys()
         for file in sorted(files - self.withheld, key=lambda file: file.name):
-            if posixpath.dirname(file.place) in folders:
+            if folder == "/" or file.place.startswith(folder):
                 self.withheld.add(file)
                 self.refused.append((file.name, f"It waits until {sheet.name} can be read whole."))
 
@@ -144,6 +144,7 @@ def _settled(row: Row, column: str | None, order: Order | None, options: Options
         parse_date(written)
     except AmbiguousDate:
         fields[columns["date"]] = str(parse_date(written, order))
-    if column and column == columns.get("text"):
-        del fields[column]
+    if text := columns.get("text"):
+        cell = fields.pop(text)
+        fields |= {} if text == column else {f"{text} in sheet": cell}
     return fields

@@ -49,11 +49,15 @@ _ROOTS = {
     "teiCorpus.2": "tei",
     "nitf": "nitf",
     "GALENP": "gale",
+    "UKP": "gale",
 }
 _DESCRIPTIONS = (
     "batch mods modsCollection dc metadata files record collection mix premis RDF schema grammar "
-    "manifest scandata svg trpDocMetadata"
+    "manifest scandata svg lwm trpDocMetadata"
 )
+_MARKED_UP = (".csv", ".tsv", ".json", ".jsonl", ".xml", ".html", ".htm")
+# A blank page gives an empty text file; only a failed copy gives an empty one of these.
+_NEVER_EMPTY = (*_MARKED_UP, ".pdf", ".docx", ".xlsx", ".zip", ".tar", ".tgz", ".warc")
 _PROLOG = re.compile(r"(?s)\s*(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)")
 _HTML = "html head body title meta link p div h1 h2 h3 article main section table span center pre"
 
@@ -76,18 +80,24 @@ def format_of(path: str, name: str, options: Options) -> str | Skip:
             while len(head) < HEAD and (more := file.read1(HEAD)):
                 head += more
     suffix = PurePosixPath(re.sub(r"\.(gz|xz|bz2)$", "", name.lower())).suffix
-    if not head:
+    if not head and suffix not in _NEVER_EMPTY:
         return Skip("empty file")
+    if not head:
+        raise Mistake("The file is empty.")
     if _IMAGE.match(head):
         return Skip("image")
+    if _SYSTEM.search(name.rpartition("/")[2]):
+        return Skip("system file")
     if binary := _binary(head, path, suffix):
         return binary
     if marked := streams.marked_encoding(head):
         return _textual(head.decode(marked, "replace"), suffix, options)
     text = head.decode(options.encoding if b"\0" in head[:4] else "utf-8", "replace")
     if len(re.findall("[\x00-\x08\x0e-\x19]", text[:1000])) > max(2, len(text[:1000]) // 20):
-        if suffix in (".txt", ".csv", ".tsv", ".json", ".jsonl", ".xml", ".html", ".htm"):
+        if suffix in (".txt", *_MARKED_UP):
             raise Mistake(options.wrong_encoding())
+        if skip := by_name(name):
+            return skip
         raise Mistake("This is not text, nor any format that is read.")
     return _textual(text, suffix, options)
 
@@ -135,7 +145,7 @@ def _textual(text: str, suffix: str, options: Options) -> str | Skip:
     text = text.lstrip()
     if text.startswith("<") and (markup := _markup(text, suffix)):
         return markup
-    if re.match(r'\{\s*"|\[\s*\{\s*"', text) or suffix in (".json", ".jsonl", ".ndjson"):
+    if re.match(r'(\[\s*)?\{\s*"[^"\n]*"\s*:', text) or suffix in (".json", ".jsonl", ".ndjson"):
         lines = re.match(r"\{.*\}[ \t]*[\r\n]\s*\{", text)
         named = suffix in (".jsonl", ".ndjson") and not re.match(r"\[\s*\{|\{\s*[\r\n]", text)
         return "jsonl" if lines or named else "json"
@@ -156,7 +166,10 @@ def _markup(text: str, suffix: str) -> str | Skip | None:
         "<(pf|da|wd|metadatainfo|artInfo)[ >]", text
     ):
         return "gale"
-    if root.lower() in _HTML.split() or re.search("(?i)<!doctype html", text[:at]):
+    tagged = root.lower() in _HTML.split() and re.search(
+        r"(?i)</[a-z]+\d?>|<(html|p|br)\b.*?>", text
+    )
+    if tagged or re.search("(?i)<!doctype html", text[:at]):
         return "hocr" if re.search(r"""class=["']?ocrx?_|["']ocr-system""", text) else "html"
     if root and re.search(r"<(\w+:)?nitf[\s>]", text):
         return "nitf"

@@ -1,5 +1,6 @@
 """Find the sources in the files and folders that a user named."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -14,9 +15,13 @@ from core.readers.path_dates import dates_in
 from core.readers.reading import first_rows
 from core.readers.record import Options, Source
 from core.readers.sheets import Descriptions, Index, file_column
+from core.readers.streams import DAMAGE, cause_of
 from core.readers.walking import File, Walk
 
 _DOUBLE = "other form of a document that was read"
+_MANIFEST = re.compile(r"(?i)(manifest|config|package|ro-crate-metadata|/pages)\.jsonl?$")
+# A day and something more, as in ``0002647_18240217``.
+_NAMES_AN_ISSUE = re.compile(r"\w{4}.*[12]\d{3}-?[01]\d-?[0-3]\d")
 
 
 class Header(NamedTuple):
@@ -52,7 +57,7 @@ def survey(
     )
     rest = [file for file in walk.files if file not in listed]
     candidates = [file for file in rest if file.format in (*formats.SINGLE, "warc")]
-    documents = without_doubles(candidates, pages, options)
+    documents = without_doubles(candidates, pages + [issue.mets for issue in issues], options)
     found.passed_over[_DOUBLE] += unused + len(candidates) - len(documents)
 
     keys = set(map(key_of, candidates + pages))
@@ -60,8 +65,7 @@ def survey(
         if key_of(file) in keys:
             found.passed_over[_DOUBLE] += 1
         else:
-            cause = "This XML is not METS, ALTO, PAGE, hOCR, TEI, NITF or Gale's."
-            found.refused.append((file.name, cause))
+            found.refused.append((file.name, _unknown_xml(file, options)))
     described = Descriptions()
     tables = _sort_tables(rest, documents, described, found, options)
     found.refused += described.refused
@@ -70,6 +74,17 @@ def survey(
     found.sources = _sources(files, issues, described, options)
     found.passed_over = +found.passed_over
     return found
+
+
+def _unknown_xml(file: File, options: Options) -> str:
+    from core.readers.markup import root_of
+
+    try:
+        if file.size < 1_000_000:
+            root_of(file.source(), options)
+    except DAMAGE as error:
+        return cause_of(error)
+    return "This XML is not METS, ALTO, PAGE, hOCR, TEI, NITF or Gale's."
 
 
 def _sort_tables(
@@ -84,11 +99,19 @@ def _sort_tables(
     stems = {naming.stem(file.place) for file in documents}
     tables = []
     for file in (file for file in files if file.format in formats.TABULAR):
-        first = first_rows(file.source(), options)
-        names = tuple(dict.fromkeys(name for row in first for name in row.fields))
+        # Latin-1 reads any bytes, which is enough to tell a sheet that will be refused.
+        first = first_rows(file.source(), options) or (
+            first_rows(file.source(), replace(options, encoding="latin-1")) if index.files else []
+        )
+        names = tuple(dict.fromkeys(name for row in first for name in row))
         columns = match_columns(names, options)
-        column = file_column(file, first, index, options) if index.by_name else None
+        column = file_column(file, first, index, options)
         sidecar = len(first) == 1 and naming.stem(file.place) in stems and "text" not in columns
+        if not (file.named or sidecar or column or "text" in columns) and _MANIFEST.search(
+            file.name
+        ):
+            found.passed_over["catalogue or batch file"] += 1
+            continue
         found.headers += [Header(file.name, names, column)] if names else []
         if column or sidecar:
             described.add(file, None if sidecar else column, index, options)
@@ -129,13 +152,17 @@ def _sources(
     sharers = Counter(
         s for s, f in zip(stems, files, strict=True) if f.format not in formats.TABULAR
     )
+    namesakes = Counter(stem.rpartition("/")[2] for stem in stems)
     sources = []
     for file, stem, date in zip(files, stems, dates_in(stems, options.date_order), strict=True):
         id = stem if sharers[stem] == 1 else file.place
         source = replace(file.source(), id=id, date=date, row=described.rows.get(file))
         if file in parts:
             size = sum(page.size for page in parts[file].claimed if page.format != "pdf")
-            source = replace(source, parts=parts[file].parts, size=file.size + size)
+            name = stem.rpartition("/")[2]
+            id = name if namesakes[name] == 1 and _NAMES_AN_ISSUE.match(name) else id
+            id = re.sub(r"(?i)(?<=.)[-_./]mets$", "", id)
+            source = replace(source, id=id, parts=parts[file].parts, size=file.size + size)
         elif sharers[stem] == 1 and (page := naming.chronicling_page(stem.lower())):
             row = {"lccn": page["lccn"], "page": page["sequence"]} | (source.row or {})
             source = replace(source, id=naming.page_id(**page), row=row)

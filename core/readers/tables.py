@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import TypeAlias
 
 from core.readers.fields import recognised
-from core.readers.record import Options, Refusal, Row, Rows
+from core.readers.record import Options, Refusal, Row, Rows, Skip
 
 ROWS_SEARCHED = 30
 
@@ -39,6 +39,8 @@ def named(lines: Iterable[Line | Refusal], options: Options, place: str = "") ->
         return
     at = header_among(cells, options)[0]
     header = cells[at]
+    if at == len(first) - 1 < ROWS_SEARCHED - 1:
+        yield Skip("table with no rows")
     names = _distinct(header)
     for line in chain(first[at + 1 :], filled):
         if isinstance(line, Refusal):

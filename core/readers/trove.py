@@ -8,8 +8,11 @@ from core.readers.record import known
 
 
 def flattened(article: dict[str, Any]) -> dict[str, Any]:
-    """Its fields under their usual names. Trove's ``title`` is the newspaper, not the headline."""
-    if "heading" not in article or not isinstance(article["articleText"], str):
+    """A Trove article's fields under their usual names; any other object as it is.
+
+    Trove's ``title`` is the newspaper, not the headline.
+    """
+    if "heading" not in article or not isinstance(article.get("articleText"), str):
         return article
     paper = article.get("title")
     return {"text": _text(article["articleText"])} | known(

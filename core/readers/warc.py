@@ -54,6 +54,8 @@ def _capture(capture: Any, options: Options) -> Record | Refusal | Skip | None:
         return Skip("redirect or error page")
     if not served.startswith(_PAGES) or not url.startswith("http") or url.endswith("/robots.txt"):
         return Skip("capture that is not a page")
+    if http and http.get_header("Content-Encoding", "").lower() in ("br", "zstd"):
+        return Refusal(f"{url}: The page was served in Brotli or zstd, which are not read.")
     charset = (re.findall(r"charset=[\"']?([\w.:-]+)", served) or [None])[0]
     try:
         data = at_most_a_record(capture.content_stream())

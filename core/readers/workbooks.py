@@ -8,7 +8,7 @@ from typing import Any
 
 from core.errors import Mistake
 from core.readers.fields import match_columns
-from core.readers.record import Options, Row, Rows, Skip
+from core.readers.record import Options, Refusal, Row, Rows, Skip
 from core.readers.tables import Line, named
 
 
@@ -22,7 +22,7 @@ def of_sheets(sheets: Mapping[str, Iterable[Line]], options: Options) -> Rows:
             merit = (
                 (2, 0) if "text" in columns else (1, 0) if "file" in columns else (0, len(columns))
             )
-            tables.append((merit, chain([first], rows), isinstance(first, Row)))
+            tables.append((merit, chain([first], rows), not isinstance(first, Refusal)))
     best = max((merit for merit, _, _ in tables), default=None)
     for merit, table, sound in tables:
         yield from table if merit == best or not sound else [Skip("worksheet with no texts")]
@@ -41,7 +41,7 @@ def damage_named() -> Iterator[None]:
     """The libraries let all kinds of error out of a damaged workbook."""
     try:
         yield
-    except Mistake:
+    except (Mistake, GeneratorExit, KeyboardInterrupt, SystemExit):
         raise
-    except Exception as error:
+    except BaseException as error:  # a panic in Rust is no ``Exception``
         raise Mistake(f"The workbook is damaged, or needs a password: {error}") from error

@@ -3,7 +3,6 @@
 import calendar
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -12,13 +11,29 @@ from core.errors import Mistake
 Order: TypeAlias = Literal["dmy", "mdy"]
 
 CIRCA_YEARS = 5
+LONGEST_DATE = 200
 
 _ENGLISH = "january february march april may june july august september october november december"
+# Old short forms, then French, German, Dutch, Spanish and Italian.
+_OTHER_MONTHS = (
+    "jany janvier janv januar jänner januari enero gennaio",
+    "feby février fevrier févr februar februari febrero febbraio",
+    "mars märz maerz mrz maart marzo",
+    "avril avr abril aprile",
+    "mai mei mayo maggio",
+    "juin juni junio giugno",
+    "juillet juil juli julio luglio",
+    "augt août aout augustus agosto",
+    "septr septembre septiembre settembre",
+    "octr octobre oktober okt octubre ottobre",
+    "novr novembre noviembre",
+    "decr décembre decembre déc dezember dez diciembre dicembre",
+)
 MONTHS = {
     name[:length]: number
     for number, name in enumerate(_ENGLISH.split(), 1)
     for length in range(3, len(name) + 1)
-} | {"jany": 1, "feby": 2, "augt": 8, "octr": 10, "novr": 11, "decr": 12}
+} | {name: number for number, names in enumerate(_OTHER_MONTHS, 1) for name in names.split()}
 _NO_DATE = {"", "-", "?", "n.d", "n. d", "nd", "s.d", "n/a", "na", "none", "null", "nan"} | {
     "undated",
     "unknown",
@@ -29,8 +44,10 @@ _TIME = re.compile(
     r"(?:z|utc|gmt|[+-]\d\d:?(?:\d\d)?)?$|(?<=^\d{8})t\d{4,6}(?:z|[+-]\d+)?$"
 )
 _FILLER = re.compile(
-    r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|the|of)\b"
+    r"\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
+    r"|the|of|day|le|den|de)\b"
 )
+_PART = r"(?:spring|summer|autumn|fall|winter|early|mid|late)(?: of)?[-, ]+"
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-./ ] ?(\d\d?)[-./ ] ?(\d{4})")
 
 
@@ -66,6 +83,8 @@ class Date:
 
 def parse_date(text: str, order: Order | None = None) -> Date | None:
     """Read a date, or None where the text says there is none."""
+    if len(text) > LONGEST_DATE:
+        raise Mistake(f"“{text[:40]}…” is too long to be a date.")
     plain = _plain(text)
     if plain in _NO_DATE:
         return None
@@ -87,7 +106,8 @@ def parse_date(text: str, order: Order | None = None) -> Date | None:
 
 def order_shown(text: str) -> Order | None:
     """The order of day and month, where this date can only be read one way."""
-    if match := _DAY_AND_MONTH.fullmatch(_plain(text)):
+    plain = re.sub(r"[\[\]()]", "", _plain(text[:LONGEST_DATE]))
+    if match := _DAY_AND_MONTH.fullmatch(plain):
         a, b = int(match[1]), int(match[2])
         if min(a, b) <= 12 < max(a, b) <= 31:
             return "dmy" if a > 12 else "mdy"
@@ -101,17 +121,21 @@ def common_order(dates: Iterable[str]) -> Order | None:
 
 
 def first_date(texts: Iterable[str]) -> str | None:
-    """The first of these that is a date beyond doubt, in standard form."""
+    """The first of these that is a date: in standard form, or as written if it is ambiguous."""
     for text in texts:
-        with suppress(Mistake):
+        try:
             if date := parse_date(text):
                 return str(date)
+        except AmbiguousDate:
+            return text
+        except Mistake:
+            continue
     return None
 
 
 def _plain(text: str) -> str:
     plain = re.sub("[‐-―−]", "-", " ".join(text.lower().split()))
-    return _TIME.sub("", plain).strip(" .,")
+    return _TIME.sub("", plain).strip(" .,'")
 
 
 def _date(year: int, month: int | None = None, day: int | None = None) -> Date:
@@ -141,6 +165,10 @@ def _single(text: str, order: Order | None) -> Date | None:
     if match := re.fullmatch(r"(?:c|ca|circa|about|approx|~)\.? ?(\d{3,4})\??|(\d{4})[?~]", text):
         year = int(match[1] or match[2])
         return _years(year - CIRCA_YEARS, year + CIRCA_YEARS)
+    if match := re.fullmatch(rf"{_PART}(\d{{4}}s?|\d\d[a-z]{{2}} century)", text):
+        return _single(match[1], order)
+    if match := re.fullmatch(r"(\d\d)(?:--|uu|xx|\?\?)\??", text):
+        return _years(int(match[1]) * 100, int(match[1]) * 100 + 99)
     if match := re.fullmatch(r"(?:the )?(\d{3})(?:0['’]?s|[-xu?]\??)", text):
         return _years(int(match[1]) * 10, int(match[1]) * 10 + 9)
     if match := re.fullmatch(r"(\d\d)(?:st|nd|rd|th) century", text):
@@ -157,6 +185,8 @@ def _single(text: str, order: Order | None) -> Date | None:
     ):
         # Catalogues write an unknown month or day as 00.
         return _date(int(match[1]), *(int(part or 0) or None for part in match.groups()[1:]))
+    if match := re.fullmatch(r"(\d{4})(0[1-9]|1[0-2])", text):
+        return _date(int(match[1]), int(match[2]))
     if match := re.fullmatch(r"(\d\d?)[-./](\d{4})", text):
         return _date(int(match[2]), int(match[1]))
     if match := _DAY_AND_MONTH.fullmatch(text):
@@ -170,7 +200,11 @@ def _single(text: str, order: Order | None) -> Date | None:
 
 def _worded(text: str) -> Date | None:
     """A date whose month is a word, with its parts in any order."""
-    text = re.sub(r"(?<=\d)(?:st|nd|rd|th|d)\b", "", _FILLER.sub("", text))
+    # Until 1752 England's year began on 25 March, and the months before are given both years.
+    dual = re.fullmatch(r"(.*[a-z].* )(1[5-7]\d\d)/(\d{1,4})", text)
+    if dual and (year := str(int(dual[2]) + 1)).endswith(dual[3]):
+        text = dual[1] + year
+    text = re.sub(r"(?<=\d)(?:st|nd|rd|th|d|er)\b", "", _FILLER.sub("", text))
     parts = re.findall(r"[^\W\d]+|\d+", text)
     months = [MONTHS[part] for part in parts if part in MONTHS]
     years = [int(part) for part in parts if part.isdecimal() and len(part) in (3, 4)]
@@ -186,6 +220,11 @@ def _range(text: str, order: Order | None) -> Date | None:
     text = re.sub(r"^(?:between|from) ", "", text.strip("[]"))
     for joint in re.finditer(r"/|-| to | and | or |\.\.", text):
         left, right = text[: joint.start()].strip(), text[joint.end() :].strip()
+        # “3-5 March 1848” and “March-April 1848” say once what both ends share.
+        if left.isdecimal() and len(left) < 3 and re.match(r"\d\d?\w* [^\W\d]", right):
+            left += right[right.index(" ") :]
+        elif left.rstrip(".").rpartition(" ")[2] in MONTHS and _worded(right):
+            left += right[-5:]
         if not (re.search(r"\d{4}", left) and re.search(r"\d{4}", right)):
             continue
         start, end = _single(left, order), _single(right, order)
