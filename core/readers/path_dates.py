@@ -13,7 +13,7 @@ _OF_THE_COPY = re.compile(
     r"(?<![a-z])(?:scan(?:s|ned)?|digiti[sz]\w*?|export(?:s|ed)?|download(?:s|ed)?|backup|takeout"
     r"|upload(?:s|ed)?|batch|delivery|img|dsc|pxl|screenshot|retrieved|accessed)(?![a-z])"
     r"(?:[-_ .(]+(?:on|of))?[-_ .(]*"
-    r"(?:(?:199|20\d)\d(?:[-_./]?\d\d){0,2}|\d\d?[-_.]\d\d?[-_.]20\d\d)"
+    r"(?:(?:199|20\d)\d(?:[-_./]?\d\d){0,2}(?:[-_t]\d{4,6})?|\d\d?[-_.]\d\d?[-_.]20\d\d)"
     r"|(?<!\d)20\d\d(?:[-_.]?\d\d){0,2}[-_ ]+"
     r"(?:scans?|export|download|backup|batch|delivery)(?![a-z])"
 )
@@ -32,7 +32,6 @@ _FORMS = [
     for pattern, form in [
         (rf"({_YEAR})({_GAP})(\d\d?)\2(\d\d?)", r"\1-\3-\4"),
         (rf"({_YEAR})[-_/]?({_MONTH})/?({_DAY})(?:0\d)?", r"\1-\2-\3"),
-        (rf"({_YEAR})/({_MONTH})/\2/({_DAY})", r"\1-\2-\3"),
         (rf"(\d\d?)([-_. ])(\d\d?)\2({_YEAR})", r"\1/\3/\4"),
         (rf"(\d\d?)(?:st|nd|rd|th)?[-_. ]*({_WORD})[-_., ]*({_YEAR})", r"\1 \2 \3"),
         (rf"(?<![a-z])({_WORD})[-_. ]*(\d\d?)(?:st|nd|rd|th)?[-_., ]+({_YEAR})", r"\2 \1 \3"),

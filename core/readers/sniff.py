@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
 from core.errors import Mistake
@@ -58,7 +57,7 @@ _DESCRIPTIONS = (
 _MARKED_UP = (".csv", ".tsv", ".json", ".jsonl", ".xml", ".html", ".htm")
 # A blank page gives an empty text file; only a failed copy gives an empty one of these.
 _NEVER_EMPTY = (*_MARKED_UP, ".pdf", ".docx", ".xlsx", ".zip", ".tar", ".tgz", ".warc")
-_PROLOG = re.compile(r"(?s)\s*(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)")
+_PROLOG = re.compile(r"(?is)\s*(?:<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>)")
 _HTML = "html head body title meta link p div h1 h2 h3 article main section table span center pre"
 
 
@@ -74,11 +73,7 @@ def by_name(name: str) -> Skip | None:
 
 def format_of(path: str, name: str, options: Options) -> str | Skip:
     """A reader's name, ``zip`` or ``tar``; ``xml`` if it is XML of no known kind."""
-    with streams.uncompressed(path) as file:
-        head = file.read1(HEAD)
-        with suppress(EOFError):  # its reader will say so, after the records that are whole
-            while len(head) < HEAD and (more := file.read1(HEAD)):
-                head += more
+    head = _head(path)
     suffix = PurePosixPath(re.sub(r"\.(gz|xz|bz2)$", "", name.lower())).suffix
     if not head and suffix not in _NEVER_EMPTY:
         return Skip("empty file")
@@ -100,6 +95,20 @@ def format_of(path: str, name: str, options: Options) -> str | Skip:
             return skip
         raise Mistake("This is not text, nor any format that is read.")
     return _textual(text, suffix, options)
+
+
+def _head(path: str) -> bytes:
+    head = b""
+    with streams.uncompressed(path) as file:
+        try:
+            while len(head) < HEAD and (more := file.read1(HEAD)):
+                head += more
+        except EOFError:
+            if (
+                b"\n" not in head and len(head) < 512
+            ):  # else its reader says so, after the records that are whole
+                raise
+    return head
 
 
 def _binary(head: bytes, path: str, suffix: str) -> str | None:

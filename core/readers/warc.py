@@ -27,7 +27,10 @@ def read(source: Source, options: Options) -> Records:
     seen = set()
     with source.open() as file:
         try:
-            for capture in ArchiveIterator(file, arc2warc=True):
+            captures = ArchiveIterator(file, arc2warc=True)
+            for capture in captures:
+                if capture.length is None:
+                    raise EOFError
                 found = _capture(capture, options)
                 while capture.raw_stream.read(1 << 20):
                     pass
@@ -38,6 +41,9 @@ def read(source: Source, options: Options) -> Records:
                     seen.add(found.id)
                 elif found:
                     yield found
+            # The library ends quietly at a record that is cut in its headers.
+            if file.read(1) or captures.offset < file.tell() - len(b"\r\n\r\n"):
+                raise EOFError
         except (ArchiveLoadFailed, StatusAndHeadersParserException) as error:
             raise Mistake(f"The web archive is damaged: {str(error)[:100].strip()}") from None
 

@@ -10,7 +10,11 @@ from core.readers.workbooks import damage_named, of_sheets, written
 
 
 def rows(source: Source, options: Options) -> Rows:
-    with source.open() as file, damage_named(), CalamineWorkbook.from_filelike(file) as book:
+    with (
+        damage_named(),
+        source.open() as file,
+        CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book,
+    ):
         yield from of_sheets({name: _lines(book, name) for name in book.sheet_names}, options)
 
 

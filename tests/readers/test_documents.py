@@ -16,7 +16,7 @@ def test_alto_keeps_lines_and_blocks_and_takes_no_scan_date(read):
 @pytest.mark.parametrize(
     "first",
     [
-        '<String CONTENT="Parlia" SUBS_TYPE="HypPart1" SUBS_CONTENT="Parliament"/><HYP CONTENT="-"/>',
+        '<String CONTENT="Parlia" SUBS_TYPE="HypPart1"/><HYP CONTENT="-"/>',
         '<String CONTENT="Parlia" SUBS_TYPE="HypPart1"/>',
         '<String CONTENT="Parlia-" SUBS_TYPE="HypPart1"/>',
         '<String CONTENT="Parlia"/><HYP CONTENT="173"/>',

@@ -152,7 +152,7 @@ SOUND = {
     "t.txt.gz": gzip.compress(b"Corn rose by half"),
     "c.warc": making.capture("http://example.org/", "<p>" + "Corn rose. " * 20),
     "a.zip": zipped({"a.txt": "Corn"}),
-    "a.tar": tarred({"a.txt": "Corn " * 2000, "b.txt": "Tea " * 2200}),
+    "a.tar": tarred({"a.txt": "Corn " * 2000, "b.txt": "Tea " * 4000}),
     "a.tgz": tarred({"a.txt": "Corn", "b.txt": "Tea"}, "gz"),
 }
 

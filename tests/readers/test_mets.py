@@ -18,7 +18,8 @@ def issue(date="1848-03-25", extra=""):
     logical = (
         '<structMap TYPE="LOGICAL"><div TYPE="ISSUE" DMDID="I">'
         f'<div TYPE="TITLE_SECTION">{area("A1", "B1")}</div><div TYPE="SECTION" LABEL="Trade">'
-        f'<div ID="a" TYPE="ARTICLE" DMDID="C"><div>{area("A1", "B2")}{area("A2", "B1")}</div></div>'
+        f'<div ID="a" TYPE="ARTICLE" DMDID="C">'
+        f"<div>{area('A1', 'B2')}{area('A2', 'B1')}</div></div>"
         f'</div><div ID="b" TYPE="ADVERTISEMENT">{area("A1", "B3")}</div>{extra}</div></structMap>'
     )
     return mets(FILES, article + pages("A1", "A2") + logical, date, TITLE)

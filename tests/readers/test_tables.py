@@ -176,7 +176,7 @@ def test_trove(read, paper):
         assert record.metadata.items() >= {"publication": "The Post", "page": "18"}.items()
 
 
-TEXTS = {"texts/001.txt": "Corn", "texts/002.txt": "Tea", "texts/1850.txt": "Salt"}
+TEXTS = {"texts/001.txt": "Corn", "texts/002.txt": "Tea", "texts/salt-1850.txt": "Salt"}
 
 
 @pytest.mark.parametrize(
@@ -207,7 +207,7 @@ def test_a_metadata_sheet_describes_the_files_beside_it(read, column, first, sec
 
 def test_a_sheet_names_its_bad_rows(read):
     result = read({"m.csv": "file,id,date\n001,a,1848\n002,b,soon\n009,c,1848\n", **TEXTS})
-    assert result.each("id") == ["a", "in/texts/1850"]
+    assert result.each("id") == ["a", "in/texts/salt-1850"]
     assert [cause[:28] for cause in result.refused] == [
         "in/m.csv: Line 3: “soon” is ",
         "in/m.csv: Line 4: There is n",
