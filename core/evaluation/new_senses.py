@@ -15,7 +15,7 @@ class Finding(NamedTuple):
 
 
 def find_sense(answer: dict[str, Any], onset: int, cues: list[str]) -> Finding | None:
-    """The path that has a cue among its words, and whose share is 0.1 and thrice what it was before.
+    """The path with a cue among its words, whose share is 0.1 and thrice what it was before.
 
     Its delay is how much later than the onset its first year is, or more than 20 years earlier.
     """

@@ -43,20 +43,21 @@ class Inquiry:
         scope = Scope.parse(self.start, self.end, self.filters)
         scope.check(catalogue)
         self.documents = scope.documents(catalogue) & (catalogue.month > 0)
-        chosen = {"similarity": self.similarity, "degree": self.degree}
-        self.parameters = replace(
-            self.build.parameters, **{k: v for k, v in chosen.items() if v is not None}
-        )  # type: ignore[arg-type]
+        chosen: Json = {"similarity": self.similarity, "degree": self.degree}
+        given = {name: value for name, value in chosen.items() if value is not None}
+        self.parameters = replace(self.build.parameters, **given)
         self.periods: Periods | None = None
         if self.method == "lists":
             self.periods = list_periods(corpus, self.documents, self.parameters, self.width)
         elif self.documents.any():
-            months = catalogue.month[self.documents]
-            self.periods = Periods.covering(
-                months, catalogue.dated_by_month, self.width, USAGE_PERIODS
-            )
+            self.periods = self.usage_periods(self.width)
         if self.periods and self.width:
             self.periods.checked()
+
+    def usage_periods(self, width: int | None = None) -> Periods:
+        catalogue = self.build.corpus.catalogue
+        months = catalogue.month[self.documents]
+        return Periods.covering(months, catalogue.dated_by_month, width, USAGE_PERIODS)
 
     def senses(self) -> Senses:
         if self.periods is None:
@@ -67,7 +68,8 @@ class Inquiry:
             return by_lists.senses(self.term, self.documents, self.periods, self.parameters)
         from core.senses import by_usage
 
-        return by_usage.senses(self.term, self.documents, self.periods, self.encoder)
+        strata = self.usage_periods()
+        return by_usage.senses(self.term, self.documents, strata, self.periods, self.encoder)
 
 
 def senses_of(build: Build, **asked: Any) -> Json:
@@ -137,6 +139,7 @@ class Report:
             "paths": [self._path(f"p{n}", path) for n, path in enumerate(self.senses.paths, 1)],
             "frequency": frequency(corpus, found.start, inquiry.documents),
             "uses": {id: self.senses.spans[c.uses].tolist() for c, id in self.ids.items()},
+            "_sorter": self.senses.sorter,
         }
         return answer | {"summary": summarise(answer, dated=bool(self.periods))}
 
@@ -147,20 +150,18 @@ class Report:
         start, stop = (
             path.first_use or self.senses.spans[path.uses[0] if len(path.uses) else 0].tolist()
         )
-        return start, stop
+        return int(start), int(stop)
 
     def _change(self) -> Json:
-        """For ``usage`` the test is of the paths' shares, so noise that moves no sense is no change."""
+        """For ``usage`` the test is of the paths' shares, so noise that moves no sense passes."""
         from core.senses import change
 
         senses = self.senses
         split = change.best_split(senses.vectors, self.month) if senses.paths else None
         if split is None:
             return {"score": 0.0, "changed": False, "year": None, "p": 1.0}
-        if self.inquiry.method == "usage":
-            features = np.zeros((len(self.month), len(senses.paths)))
-            for column, path in enumerate(senses.paths):
-                features[path.uses, column] = 1
+        if senses.blind is not None:
+            features = senses.blind
         else:
             # List clusters are made period by period, so their shares would differ by design.
             commonest = np.argsort(-senses.vectors.sum(axis=0), kind="stable")[:20]
@@ -266,7 +267,7 @@ class Report:
                     "gap_before": skipped,
                 }
             )
-        label = ", ".join(unit.terms[:3]) or self.inquiry.q
+        label = unit.label or ", ".join(unit.terms[:3]) or self.inquiry.q
         return {
             "id": id,
             "label": label,

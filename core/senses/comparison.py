@@ -4,68 +4,42 @@ from typing import Any
 
 import numpy as np
 
+from core.arrays import Array
 from core.build import Build, open_build
 from core.corpus.passages import passage
 from core.senses import by_usage, change, sampling
 from core.senses.answer import Inquiry, wilson
+from core.senses.contrast import Uses
 from core.senses.grouping import group_uses
 from core.senses.labels import Company
-from core.senses.topics import topics
+from core.senses.reader import reader
+from core.senses.wording import joint_wording
 
 Json = dict[str, Any]
 
 
 def compare(build: Build, sides: list[Json], other_build: str) -> Json:
-    """Each side has the arguments of an ``Inquiry``; the second is of the build in ``other_build``."""
+    """Each side has the arguments of an ``Inquiry``; the second is of the build ``other_build``."""
     builds = [build, open_build(build.folder.parents[2] / other_build)]
-    inquiries = [Inquiry(one, **side) for one, side in zip(builds, sides, strict=True)]
-    samples = [_sample(inquiry) for inquiry in inquiries]
-    answer = {
-        "term": sides[0]["q"],
-        "uses": [len(spans) for spans in samples],
-        "score": 0.0,
-        "differs": False,
-        "paths": [],
-    }
-    if min(answer["uses"]) < by_usage.LEAST_USES:
+    companies = [_sample(Inquiry(one, **side)) for one, side in zip(builds, sides, strict=True)]
+    sizes = [len(company.spans) for company in companies]
+    answer = {"term": sides[0]["q"], "uses": sizes, "score": 0.0, "differs": False, "paths": []}
+    if min(sizes) < by_usage.LEAST_USES:
         return answer | {"summary": "There is too little text on one side to compare."}
 
-    reader, reach = (
-        by_usage.reader(build, inquiries[0].encoder),
-        by_usage.reach_for(sum(answer["uses"])),
-    )
-    vectors = np.concatenate(
-        [reader.read(spans, reach, b.corpus) for b, spans in zip(builds, samples, strict=True)]
-    )
-    side = np.repeat([0, 1], answer["uses"])
-    voices = np.concatenate(
-        [sampling.voices(b, spans) for b, spans in zip(builds, samples, strict=True)]
-    )
-    voices[side == 1] += len(samples[0])
-    grouping = group_uses(vectors, topics(list(zip(builds, samples, strict=True))), voices, side)
-    group = grouping.group[grouping.fine]
-    companies = [Company(b, spans) for b, spans in zip(builds, samples, strict=True)]
-    documents = np.concatenate(
-        [
-            b.corpus.document_at(s[:, 0]) * 2 + n
-            for n, (b, s) in enumerate(zip(builds, samples, strict=True))
-        ]
-    )
-    for number in range(group.max() + 1):
-        typical = vectors @ vectors[group == number].mean(axis=0)
-        parts = [
-            _side(
-                companies[n],
-                group[side == n] == number,
-                typical[side == n],
-                len(np.unique(documents[side == n])),
-            )
-            for n in (0, 1)
-        ]
-        label = max(parts, key=lambda part: part["share"])["label"]
-        answer["paths"].append({"id": f"p{number + 1}", "label": label, "sides": parts})
-    split = change.best_split(vectors, side)
-    differs = change.p_value(np.eye(group.max() + 1)[group], documents, side) <= change.LEVEL
+    read, reach = reader(build, sides[0]["encoder"]).read, by_usage.reach_for(sum(sizes))
+    vectors = np.concatenate([read(c.spans, reach, c.build.corpus) for c in companies])
+    side = np.repeat([0, 1], sizes)
+    voices = np.concatenate([company.voices for company in companies]) * 2 + side
+    bags = joint_wording([(company.build, company.spans) for company in companies])
+    groups = group_uses(Uses(vectors, bags, voices, side))
+    for number, group in enumerate(groups.T, 1):
+        typical = vectors @ vectors[group].mean(axis=0)
+        parts = [_side(c, group[side == n], typical[side == n]) for n, c in enumerate(companies)]
+        label = max(parts, key=lambda part: part["share"])["label"] or answer["term"]
+        answer["paths"].append({"id": f"p{number}", "label": label, "sides": parts})
+    split, order = change.best_split(vectors, side), np.argsort(voices, kind="stable")
+    differs = change.p_value(groups[order], voices[order], side[order]) <= change.LEVEL
     return answer | {
         "score": split.score if split else 0.0,
         "differs": differs,
@@ -73,19 +47,19 @@ def compare(build: Build, sides: list[Json], other_build: str) -> Json:
     }
 
 
-def _sample(inquiry: Inquiry) -> Any:
+def _sample(inquiry: Inquiry) -> Company:
+    build = inquiry.build
     if inquiry.periods is None:
-        return np.empty((0, 2), np.int64)
-    pool = sampling.candidates(
-        inquiry.build, inquiry.term.spans(inquiry.documents).pairs(), inquiry.periods
-    )
-    return sampling.sample(inquiry.build.corpus, pool, inquiry.periods, by_usage.MOST_USES // 2)
+        return Company(build, np.empty((0, 2), np.int64))
+    strata = inquiry.usage_periods()
+    pool = sampling.candidates(build, inquiry.term.spans(inquiry.documents).pairs(), strata)
+    return Company(build, *sampling.sample(build, pool, strata, by_usage.MOST_USES // 2))
 
 
-def _side(company: Company, own: Any, typical: Any, documents: int) -> Json:
+def _side(company: Company, own: Array, typical: Array) -> Json:
     uses = np.flatnonzero(own)
     terms = company.terms(uses, 8) if len(uses) else []
-    low, high = wilson(own.mean(), documents)
+    low, high = wilson(own.mean(), len(np.unique(company.voices)))
     best = company.spans[uses[np.argsort(-typical[uses], kind="stable")[:2]]]
     return {
         "share": round(float(own.mean()), 4),
@@ -98,10 +72,14 @@ def _side(company: Company, own: Any, typical: Any, documents: int) -> Json:
 
 
 def _summary(answer: Json, differs: bool) -> str:
+    term, paths = f"“{answer['term']}”", answer["paths"]
+    if len(paths) == 1:
+        return f"{term} shows one sense, the same in both selections."
     if not differs:
-        return f"The senses of “{answer['term']}” differ between the two no more than chance would make them."
-    path = max(
-        answer["paths"], key=lambda path: path["sides"][1]["share"] - path["sides"][0]["share"]
-    )
+        return f"The senses of {term} differ between the two no more than chance would make them."
+    path = max(paths, key=lambda path: path["sides"][1]["share"] - path["sides"][0]["share"])
     first, second = (side["share"] for side in path["sides"])
-    return f"The sense “{path['label']}” is {first:.0%} of uses in the first selection, and {second:.0%} in the second."
+    return (
+        f"The sense “{path['label']}” is {first:.0%} of uses in the first selection, "
+        f"and {second:.0%} in the second."
+    )

@@ -19,12 +19,15 @@ from core.storage import whole_folder
 # The most word pieces taken from each side, and from the word itself.
 PIECES = 40
 _BATCH = 24
+# Raise this whenever the converted graph changes.
+_FORMAT = 2
 
 
 def identity(name: str) -> str:
     """A name for a model that changes when the files of a folder do."""
     files = sorted(Path(name).glob("*.*")) if Path(name).is_dir() else []
     stamp = [
+        _FORMAT,
         name,
         *(f"{file.name} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in files),
     ]
@@ -99,7 +102,7 @@ class Encoder:
         for left, word, right in zip(*[(encoding.ids for encoding in encoded)] * 3, strict=True):
             left, word = left[-PIECES:], word[:PIECES] or [self.closing]
             rows.append([self.opening, *left, *word, *right[:PIECES], self.closing])
-            places.append(slice(1 + len(left), 1 + len(left) + len(word)))
+            places.append(range(1 + len(left), 1 + len(left) + len(word)))
         order = sorted(range(len(rows)), key=lambda index: len(rows[index]))
         vectors = {}
         for first in range(0, len(order), _BATCH):
@@ -108,10 +111,13 @@ class Encoder:
             ids = np.zeros((len(batch), lengths[-1]), np.int64)
             for row, index in enumerate(batch):
                 ids[row, : lengths[row]] = rows[index]
-            inputs = {"input_ids": ids, "position_ids": np.arange(ids.shape[1]), "lengths": lengths}
-            (hidden,) = self.session.run(None, inputs)
+            wanted = np.array(
+                [(row, at) for row, index in enumerate(batch) for at in places[index]]
+            )
+            inputs = {"input_ids": ids, "position_ids": np.arange(ids.shape[1])}
+            (hidden,) = self.session.run(None, inputs | {"lengths": lengths, "wanted": wanted})
             vectors |= {
-                index: hidden[row, places[index]].mean(axis=0) for row, index in enumerate(batch)
+                index: hidden[wanted[:, 0] == row].mean(axis=0) for row, index in enumerate(batch)
             }
         return np.array([vectors[index] for index in range(len(rows))], np.float32)
 

@@ -1,121 +1,138 @@
-"""Cluster the vectors of a term's uses into fine clusters, and group those into senses."""
+"""Group the uses of a term into senses.
 
-from dataclasses import dataclass
-from functools import cache
-from itertools import combinations
+Senses that differ plainly are found from the vectors alone. A new sense is often close to its
+parent, so each group is then searched for a part that comes or goes at some date. Dates only choose
+among parts that were formed without them: a use's own date never decides where it belongs.
+"""
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.linalg import eigh
 
 from core.arrays import Array
+from core.senses import contrast
+from core.senses.contrast import Bar, Contrast, Uses
+from core.senses.ridge import Ridge, on_own_scale
 
-MOST_FINE = 28
-MOST_GROUPS = 7
-LEAST_SHARE = 0.02
-# A word's vector says more of its grammar than of its subject, so fine clusters also heed topics.
-TOPIC_WEIGHT = 0.7
-# Groups are two senses if their mean cosine is below the first figure; or below the second, if one
-# is also plainly later than the other: by ``LATER`` over even odds, and by ``SURE`` standard errors.
-APART = 0.65
-APART_IF_LATER = 0.88
-LATER = 0.18
-SURE = 4.2
-# Among groups equally alike, those of the same years are joined first.
-TIME_WEIGHT = 2.0
+MOST_SENSES = 7
+TOPIC_WEIGHT = 0.5
+TOPICS = 16
+SEEDS = 40
 
 
-@dataclass(frozen=True)
-class Grouping:
-    fine: Array  # each use's fine cluster
-    group: Array  # each fine cluster's group
-    centres: Array  # of the fine clusters, at unit length
+def group_uses(uses: Uses) -> Array:
+    """A mask with a column for each sense, the commonest first. Each use is in one."""
+    fine = fine_clusters(uses.by_vector, int(np.clip(len(uses) // 10, 2, 24)))
+    waiting, found = list(_joined(uses, fine, None).T), []
+    while waiting:
+        count, group = len(waiting) + len(found), waiting.pop(0)
+        bar = contrast.FIRST_SPLIT if count == 1 else contrast.FURTHER_SPLIT
+        part = _part_in_time(uses, group, bar) if count < MOST_SENSES + 3 else None
+        if part is None:
+            found.append(group)
+        else:
+            waiting += [part, group & ~part]
+    groups = np.column_stack(found)
+    if len(found) > 1:
+        ridge = Ridge(uses.by_vector + uses.by_wording)
+        for _ in range(2):
+            groups = mask_of_best(ridge.votes(groups))
+        groups = _joined(uses, groups, contrast.STAYING_APART)
+    return groups[:, np.argsort(-groups.sum(axis=0), kind="stable")]
 
 
-def unit_length(vectors: Array) -> Array:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+def fine_clusters(likeness: Array, count: int) -> Array:
+    """Ward's clusters, smoothed by two rounds of k-means, as a mask with a column for each."""
+    own = np.diag(likeness)
+    squares = (own[:, None] + own - 2 * likeness)[np.triu_indices(len(own), 1)]
+    labels = fcluster(linkage(np.sqrt(np.maximum(squares, 0)), "ward"), count, "maxclust")
+    clusters = labels[:, None] == np.unique(labels)
+    for _ in range(2):
+        sizes = clusters.sum(axis=0)
+        firm = clusters[:, sizes >= min(3, sizes.max())].astype(np.float32)
+        sums = likeness @ firm
+        clusters = mask_of_best(sums / np.sqrt(np.maximum((sums * firm).sum(axis=0), 1e-9)))
+    return clusters
 
 
-def group_uses(vectors: Array, topics: Array, voices: Array, years: Array) -> Grouping:
-    """Dates never move a use from one cluster to another. They can only keep two clusters apart."""
-    both = unit_length(np.hstack([vectors, TOPIC_WEIGHT * topics]))
-    fine = _fine_clusters(both, voices)
-    clusters = range(fine.max() + 1)
-    groups = [_Group.of([cluster], fine == cluster, vectors) for cluster in clusters]
-    least_voices = min(4, len(np.unique(voices)) // 4)
+def with_topics(uses: Uses, rows: Array) -> Array:
+    """The likeness of some uses by their vectors, and by latent semantic analysis of words."""
+    size, among = len(rows), np.ix_(rows, rows)
+    first = size - int(np.clip(size // 12, 2, TOPICS))
+    values, vectors = eigh(_centred(uses.by_wording[among]), subset_by_index=[first, size - 1])
+    topics = vectors * np.sqrt(np.maximum(values, 0))
+    topics /= np.linalg.norm(topics, axis=1, keepdims=True) + 1e-3
+    return uses.by_vector[among] + TOPIC_WEIGHT * topics @ topics.T
 
-    def slight(group: _Group) -> bool:
-        few = len(np.unique(voices[group.uses])) < least_voices
-        return few or group.uses.sum() < max(4, LEAST_SHARE * len(fine))
 
-    @cache
-    def compare(a: _Group, b: _Group) -> tuple[float, bool]:
-        """How far apart two groups are, and whether that is enough to make them two senses."""
-        cosine = a.cosine(b)
-        later, error = _lateness(a, b, voices, years)
-        in_time = cosine < APART_IF_LATER and later > max(LATER, SURE * error)
-        return 1 - cosine + TIME_WEIGHT * max(later - 1.5 * error, 0), cosine < APART or in_time
+def mask_of_best(scores: Array) -> Array:
+    """Each row's best column, without the columns that no row chose."""
+    best = scores.argmax(axis=1)
+    return best[:, None] == np.unique(best)
 
-    while len(groups) > 1:
-        pairs = sorted(combinations(groups, 2), key=lambda pair: compare(*pair))
-        mergeable = (pair for pair in pairs if not compare(*pair)[1])
-        forced = (pair for pair in pairs if any(map(slight, pair)))
-        pair = next(mergeable, None) or next(forced, None)
-        if pair is None and len(groups) <= MOST_GROUPS:
+
+def _joined(uses: Uses, groups: Array, bar: Bar | None) -> Array:
+    """Join groups, nearest first, until all are senses. With a bar, dates may keep two apart."""
+    sums = groups.T.astype(np.float32) @ uses.pairs @ groups.astype(np.float32)
+    while (count := groups.shape[1]) > 1:
+        a, b = np.triu_indices(count, 1)
+        known = np.array([sums[:, a, a], sums[:, b, b], sums[:, a, b]])
+        pairs = Contrast(uses, groups[:, a], groups[:, b], known)
+        apart = pairs.plain | (pairs.in_time(bar) > 0) if bar else pairs.plain
+        enough = uses.enough(groups)
+        rank = np.where(apart, 1 + (enough[a] & enough[b]), 0)
+        best = np.lexsort((pairs.distance, rank))[0]
+        if rank[best] == 2 and count <= MOST_SENSES - (bar is None):
             break
-        a, b = pair or pairs[0]
-        groups = [group for group in groups if group is not a and group is not b]
-        groups.append(a.joined(b))
-    group_of = np.zeros(len(clusters), np.int64)
-    for number, group in enumerate(sorted(groups, key=lambda group: -group.uses.sum())):
-        group_of[group.clusters] = number
-    return Grouping(fine, group_of, _centres(vectors, fine))
+        merging = np.eye(count, dtype=np.float32)
+        merging[b[best], a[best]] = 1
+        merging = np.delete(merging, b[best], axis=1)
+        groups, sums = groups @ merging > 0, merging.T @ sums @ merging
+    return groups
 
 
-@dataclass(frozen=True, eq=False)
-class _Group:
-    clusters: list[int]
-    uses: Array
-    centre: Array
-
-    @classmethod
-    def of(cls, clusters: list[int], uses: Array, vectors: Array) -> "_Group":
-        """The mean of few vectors is long by chance. It is scaled by what different uses share."""
-        count, mean = int(uses.sum()), vectors[uses].mean(axis=0)
-        shared = (count * float(mean @ mean) - 1) / max(count - 1, 1)
-        return cls(clusters, uses, mean / np.sqrt(max(shared, 0.05)))
-
-    def joined(self, other: "_Group") -> "_Group":
-        """The centre is not rescaled, so that a cosine is the mean over pairs of fine clusters."""
-        centre = np.average([self.centre, other.centre], 0, [self.uses.sum(), other.uses.sum()])
-        return _Group(self.clusters + other.clusters, self.uses | other.uses, centre)
-
-    def cosine(self, other: "_Group") -> float:
-        return float(self.centre @ other.centre)
+def _part_in_time(uses: Uses, group: Array, bar: Bar) -> Array | None:
+    """The part of a group that is most clearly a sense of its own times, if any is."""
+    rows = np.flatnonzero(group)
+    if len(rows) < 20 or np.ptp(uses.steps[rows]) == 0:
+        return None
+    likeness = with_topics(uses, rows)
+    drafts = np.hstack([_branches(likeness), _around_words(uses, rows, likeness)])
+    ridge = Ridge((uses.by_vector + uses.by_wording)[np.ix_(rows, rows)])
+    parts = np.zeros((len(uses), drafts.shape[1]), bool)
+    parts[rows] = on_own_scale(ridge.unseen(drafts), drafts) > 0.5
+    rests = group[:, None] & ~parts
+    worth = Contrast(uses, parts, rests).in_time(bar) * uses.enough(parts) * uses.enough(rests)
+    return parts[:, worth.argmax()] if worth.any() else None
 
 
-def _lateness(a: _Group, b: _Group, voices: Array, years: Array) -> tuple[float, float]:
-    """How far from even the odds are that a document of one is later than one of the other
-    (Mann and Whitney), and the standard error of that under chance."""
-    one, other = (np.unique(voices[g.uses] * 10_000 + years[g.uses]) % 10_000 for g in (a, b))
-    m, n = len(one), len(other)
-    other = np.sort(other)
-    below = np.searchsorted(other, one) + np.searchsorted(other, one, "right")
-    return abs(below.sum() / (2 * m * n) - 0.5), ((m + n + 1) / (12 * m * n)) ** 0.5
+def _branches(likeness: Array) -> Array:
+    """Fine clusters, and every branch of the tree that joins them."""
+    fine = fine_clusters(likeness, int(np.clip(len(likeness) // 14, 3, 32)))
+    branches = list(fine.T)
+    if len(branches) > 2:
+        sums = fine.T.astype(np.float32) @ likeness @ fine
+        cosines = sums / np.sqrt(np.outer(np.diag(sums), np.diag(sums)))
+        tree = linkage(np.maximum(1 - cosines, 0)[np.triu_indices(len(sums), 1)], "average")
+        for a, b in tree[:-1, :2].astype(int):
+            branches.append(branches[a] | branches[b])
+    return np.column_stack(branches)
 
 
-def _centres(vectors: Array, fine: Array) -> Array:
-    return unit_length(np.eye(fine.max() + 1, dtype=np.float32)[fine].T @ vectors)
+def _around_words(uses: Uses, rows: Array, likeness: Array) -> Array:
+    """For each of the weightiest words nearby: the uses that are like those which have it."""
+    bags = uses.wording[rows]
+    words, column, counts = np.unique(bags.indices, return_inverse=True, return_counts=True)
+    weights = np.bincount(column, bags.data**2, len(words))
+    fit = np.flatnonzero((counts >= 5) & (counts < 0.7 * len(rows)))
+    seeds = bags[:, words[fit[np.argsort(-weights[fit], kind="stable")[:SEEDS]]]].toarray()
+    parts = seeds > 0.4 * (seeds**2).sum(axis=0) / np.maximum(seeds.sum(axis=0), 1e-9)
+    others = _centred(likeness)
+    np.fill_diagonal(others, 0)
+    for _ in range(2):
+        parts = on_own_scale(others @ parts.astype(np.float32), parts) > 0.5
+    return parts
 
 
-def _fine_clusters(vectors: Array, voices: Array) -> Array:
-    """Ward's clusters, smoothed by a few rounds of k-means. One of a single voice is dissolved."""
-    count = int(np.clip(len(vectors) // 12, 2, MOST_FINE))
-    squares = np.maximum(2 - 2 * (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)], 0)
-    fine = fcluster(linkage(np.sqrt(squares), "ward"), count, "maxclust") - 1
-    least_voices = min(3, len(np.unique(voices)) // 6)
-    for _ in range(3):
-        heard = np.bincount(np.unique(fine * len(fine) + voices) // len(fine))
-        firm = (heard >= least_voices) & (np.bincount(fine) >= 3)
-        centres = _centres(vectors, fine)[firm if firm.any() else slice(1)]
-        fine = np.unique((vectors @ centres.T).argmax(axis=1), return_inverse=True)[1]
-    return fine
+def _centred(likeness: Array) -> Array:
+    return likeness - likeness.mean(axis=0) - likeness.mean(axis=1)[:, None] + likeness.mean()

@@ -42,7 +42,7 @@ class TermLists:
         )
 
     def in_neighbourhood(self, period: int, uses: Array, graph: Graph) -> list[Cluster]:
-        """Cluster the term's closest companions by their own links. The term is linked to them all."""
+        """Cluster the term's closest companions by their own links. It is linked to them all."""
         use, other = (column[uses[self.company[0]]] for column in self.company)
         document = self.lists.document[self.items[use]].astype(np.int64)
         pairs = distinct(other.astype(np.int64) << 32 | document)
@@ -57,14 +57,13 @@ class TermLists:
         scale = sparse.diags_array(1 / np.sqrt(np.maximum(near.totals, 1)))
         weighted = (scale @ near.matrix @ scale).tocsr()
         p = self.parameters
-        found = [
+        return [
             self.cluster(period, near, near.terms[rows[np.argsort(-strength[rows], kind="stable")]])
             for rows in clusters(weighted, p.curvature, p.largest_cluster, hub=True)
         ]
-        return found
 
     def in_documents(self, period: int, documents: Array) -> list[Cluster]:
-        """Cluster the graph of the documents that mention the term, and keep the term's clusters."""
+        """Cluster the graph of the documents that mention the term, and keep its clusters."""
         lists, p = self.lists, self.parameters
         items = ranges(
             *(np.searchsorted(lists.document, documents, side) for side in ("left", "right"))
@@ -91,7 +90,7 @@ class TermLists:
         return Cluster(period, terms, members=members, graph=graph)
 
     def attach_uses(self, found: list[Cluster], uses: Array) -> list[Cluster]:
-        """Give each use to the cluster that has most of its list, and keep the clusters so attested.
+        """Give each use to the cluster that has most of its list, and keep those so attested.
 
         By association, a cluster needs lists in two documents.
         """

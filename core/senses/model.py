@@ -37,6 +37,7 @@ class Unit:
 
     clusters: list[Cluster]
     terms: list[str]
+    label: str = ""
 
     @property
     def first(self) -> int:
@@ -82,8 +83,14 @@ class Path:
 
 @dataclass(eq=False)
 class Senses:
-    """``spans`` are the occurrences that were looked at, in order; ``vectors`` describe them."""
+    """``spans`` are the occurrences that were looked at, in order; ``vectors`` describe them.
+
+    For ``usage``, ``blind`` has a row for each span and a column for each path: where the use
+    belongs by its text alone. ``sorter`` places further occurrences.
+    """
 
     spans: Array
     vectors: Any
     paths: list[Path]
+    blind: Array | None = None
+    sorter: dict[str, Any] | None = None

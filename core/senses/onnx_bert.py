@@ -57,7 +57,12 @@ class _Graph:
 
 
 def convert(config: dict[str, Any], safetensors: Path, target: Path) -> None:
-    """The graph takes token ids, their positions and each row's length, and has 8-bit weights."""
+    """The graph takes token ids, their positions, each row's length, and the row and position of
+    each token whose vector is wanted. Its weights have 8 bits.
+
+    It stops five sixths of the way up: the top layers serve the guessing of masked words, and
+    tell senses apart less well.
+    """
     kind = config["model_type"]
     weights = {}
     for name, array in load_file(safetensors).items():
@@ -75,7 +80,8 @@ def convert(config: dict[str, Any], safetensors: Path, target: Path) -> None:
     prefix, parts = LAYOUTS[kind]
     heads = config.get("n_heads") or config["num_attention_heads"]
     contributed = {"domain": "com.microsoft"}
-    for layer in range(config.get("n_layers") or config["num_hidden_layers"]):
+    layers = round(5 / 6 * (config.get("n_layers") or config["num_hidden_layers"]))
+    for layer in range(layers):
         *qkv, out, first_norm, up, down, last_norm = (
             prefix.format(layer) + p for p in parts.split()
         )
@@ -85,6 +91,8 @@ def convert(config: dict[str, Any], safetensors: Path, target: Path) -> None:
         attended = graph.node(
             "Attention", value, matrix.T, bias, "lengths", num_heads=heads, **contributed
         )
+        if layer == layers - 1:
+            attended, value = (graph.node("GatherND", v, "wanted") for v in (attended, value))
         value = graph.norm(graph.dense(attended, out), value, first_norm)
         wide = graph.node("Gelu", graph.dense(value, up), **contributed)
         value = graph.norm(graph.dense(wide, down), value, last_norm)
@@ -94,8 +102,9 @@ def convert(config: dict[str, Any], safetensors: Path, target: Path) -> None:
         describe("input_ids", TensorProto.INT64, ["batch", "length"]),
         describe("position_ids", TensorProto.INT64, ["length"]),
         describe("lengths", TensorProto.INT32, ["batch"]),
+        describe("wanted", TensorProto.INT64, ["tokens", 2]),
     ]
-    outputs = [describe(value, TensorProto.FLOAT, ["batch", "length", places.shape[1]])]
+    outputs = [describe(value, TensorProto.FLOAT, ["tokens", places.shape[1]])]
     model = helper.make_model(
         helper.make_graph(graph.nodes, kind, inputs, outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)],

@@ -49,7 +49,7 @@ def cluster_of(inquiry: Inquiry, answer: Json, id: str) -> tuple[Cluster, dict[i
 def term_graph(
     cluster: Cluster, names: dict[int, str], term: str, context: bool
 ) -> "nx.Graph[str]":
-    """A cluster's terms; with ``context``, also those most strongly linked to them (Tahmasebi 6.6)."""
+    """A cluster's terms; with ``context``, also those most linked to them (Tahmasebi 6.6)."""
     assert cluster.graph
     near = cluster.graph.widened(cluster.members, int(context))
     member = np.isin(near.terms, cluster.members)

@@ -37,7 +37,7 @@ def overlap(a: Collection[str], b: Collection[str], partial: bool = True) -> int
 def tahmasebi(
     a: Collection[str], b: Collection[str], gamma: float = 0.75, partial: bool = True
 ) -> float:
-    """Eq. 6.1: 1 if one set is almost inside the other, γ if that is twice as large, else Jaccard."""
+    """Eq. 6.1: 1 if one set is almost inside the other, γ if that is twice its size; or Jaccard."""
     shared = overlap(a, b, partial)
     if shared and shared >= min(len(a), len(b)) - 1:
         return gamma if max(len(a), len(b)) >= 2 * min(len(a), len(b)) else 1.0
@@ -95,7 +95,7 @@ class Similarity:
         return BY_GRAPH[p.similarity](a, b, p.degree)
 
     def of_units(self, a: Unit, b: Unit) -> float:
-        """By their representatives; or, as graphs belong to clusters, by the clusters nearest in time."""
+        """By representatives; or, as graphs belong to clusters, by those nearest in time."""
         if self.parameters.similarity not in BY_GRAPH:
             return self._of_terms(a.terms, b.terms)
         pairs = [(x, y) for x in a.clusters for y in b.clusters]

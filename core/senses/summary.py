@@ -1,61 +1,111 @@
-"""Say in a sentence what an answer about senses shows."""
+"""Say in a sentence or two what an answer about senses shows."""
 
 from typing import Any
 
 Json = dict[str, Any]
 
+# The start of a timeline is the fewest periods that hold this many uses.
+OPENING_USES = 20
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+
 
 def summarise(answer: Json, dated: bool = True) -> str:
-    term, paths = f"“{answer['term']}”", answer["paths"]
+    term, paths, count = f"“{answer['term']}”", answer["paths"], answer["occurrences"]
     if not dated:
-        return "No dated document is in this selection, so there is no timeline. Try wider dates or fewer filters."
-    if not answer["occurrences"]:
-        return f"{term} does not occur here. Try another spelling, or search with a wildcard."
-    if not paths and answer["method"] == "lists":
-        return f"{term} stands in too few lists of nouns to show a sense by this method."
-    if not paths:
-        count = answer["occurrences"]
-        return f"There is too little text to tell senses apart: {term} occurs {count:,} time{'s' * (count > 1)}."
-    if answer["method"] == "lists":
-        return f"In lists of nouns, {term} keeps {_count(paths, 'kind')} of company; most often {paths[0]['label']}."
-    if len(paths) == 1:
-        return f"{term} has one sense throughout: {paths[0]['label']}."
-    if not answer["change"]["changed"]:
         return (
-            f"{term} has {_count(paths, 'sense')}, most often “{paths[0]['label']}”. "
-            "Their shares change no more than chance would make them."
+            "No dated document is in this selection, so there is no timeline. "
+            "Try wider dates or fewer filters."
         )
-    return _story(term, paths, answer["periods"], answer["change"]["year"])
+    if not count:
+        return f"{term} does not occur here. Try another spelling, or search with a wildcard."
+    if answer["method"] == "lists":
+        if not paths:
+            return f"{term} stands in too few lists of nouns to show a sense by this method."
+        kinds = _count(len(paths), "kind")
+        return (
+            f"In lists of nouns, {term} keeps {kinds} of company; most often {paths[0]['label']}."
+        )
+    if not paths:
+        times = "once" if count == 1 else f"{count:,} times"
+        few = ", but in too few different passages" * (count > 30)
+        return f"There is too little text to tell senses apart: {term} occurs {times}{few}."
+    if len(paths) == 1:
+        near = f", most often near {', '.join(terms)}" if (terms := paths[0]["terms"][:3]) else ""
+        return f"{term} shows one sense in the {paths[0]['uses']:,} passages read{near}."
+    commonest = max(paths, key=lambda path: path["uses"])
+    senses = f"{term} has {_count(len(paths), 'sense')}, most often “{commonest['label']}”."
+    if answer["change"]["year"] is None:
+        return f"{senses} All its uses are of one date."
+    if not answer["change"]["changed"]:
+        return f"{senses} Their shares change no more than chance would make them."
+    if story := story_of(answer):
+        return _told(term, answer["periods"], **story)
+    return f"{senses} Their shares change around {answer['change']['year']}."
 
 
-def _story(term: str, paths: list[Json], periods: list[Json], year: int) -> str:
+def story_of(answer: Json) -> Json | None:
+    """The path that leads at first, and the one that gains most: a new one, if any gains much.
+
+    ``opening`` lists the first periods, and ``peak`` is the period in which the gain is surest.
+    """
+    paths, periods = answer["paths"], answer["periods"]
     known = [index for index, share in enumerate(paths[0]["shares"]) if share is not None]
-    if len(known) < 2:
-        return f"{term} has {_count(paths, 'sense')}, whose shares change around {year}."
-    third = max(len(known) // 3, 1)
+    if len(known) < 2 or len(paths) < 2:
+        return None
+    opening = known[:1]
+    while (
+        len(opening) < len(known) // 2 and sum(periods[n]["uses"] for n in opening) < OPENING_USES
+    ):
+        opening = known[: len(opening) + 1]
+    later = known[len(opening) :]
 
-    def mean(path: Json, part: list[int]) -> float:
-        return float(sum(path["shares"][index] for index in part) / len(part))
+    def is_new(path: Json) -> bool:
+        return path["first_year"] > periods[known[0]]["end"] and path["shares"][known[0]] < 0.15
 
-    def peak(path: Json) -> int:
-        return max(known, key=lambda index: path["shares"][index])
+    def gain(path: Json) -> float:
+        reached = max(path["low"][n] for n in later) + _share(path, periods, later[-3:])
+        return float(reached - 2 * _share(path, periods, opening)) * (2 if is_new(path) else 1)
 
-    first = max(paths, key=lambda path: mean(path, known[:third]))
-    rising = max(
-        (path for path in paths if path is not first),
-        key=lambda path: (
-            mean(path, known[-third:]) + path["shares"][peak(path)] - 2 * mean(path, known[:third])
-        ),
-    )
-    reach = f"{rising['shares'][peak(rising)]:.0%} of uses in {periods[peak(rising)]['label']}"
-    if rising["first_year"] > periods[known[0]]["end"] and mean(rising, known[:1]) < 0.1:
-        news = f"A new sense of {term}, “{rising['label']}”, appears in {rising['first_year']} and reaches {reach}."
+    first = max(paths, key=lambda path: _share(path, periods, opening))
+    rising = max((path for path in paths if path is not first), key=gain)
+    peak = max(later, key=rising["low"].__getitem__)
+    if rising["shares"][peak] <= _share(rising, periods, opening):
+        return None
+    new = is_new(rising) and rising["first_year"] <= periods[peak]["end"]
+    return {"first": first, "rising": rising, "new": new, "opening": opening, "peak": peak}
+
+
+def _told(
+    term: str,
+    periods: list[Json],
+    first: Json,
+    rising: Json,
+    new: bool,
+    opening: list[int],
+    peak: int,
+) -> str:
+    label, reached = f"“{rising['label']}”", f"{rising['shares'][peak]:.0%}"
+    start, end = periods[opening[0]]["label"], periods[opening[-1]]["label"]
+    early = "–".join(dict.fromkeys([start.split("–")[0], end.split("–")[-1]]))
+    if new:
+        news = (
+            f"A new sense of {term}, {label}, appears in {rising['first_year']} "
+            f"and reaches {reached} of uses in {periods[peak]['label']}."
+        )
     else:
-        news = f"The use of {term} shifts around {year}: the sense “{rising['label']}” reaches {reach}."
-    return f"{news} At first the commonest sense is “{first['label']}”."
+        news = (
+            f"The sense {label} of {term} grows from {_share(rising, periods, opening):.0%} "
+            f"of uses in {early} to {reached} in {periods[peak]['label']}."
+        )
+    return f"{news} In {early} the commonest sense is “{first['label']}”."
 
 
-def _count(items: list[Json], noun: str) -> str:
-    words = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-    number = words[len(items) - 1] if len(items) <= len(words) else len(items)
-    return f"{number} {noun}{'s' * (len(items) > 1)}"
+def _share(path: Json, periods: list[Json], among: list[int]) -> float:
+    uses = [periods[index]["uses"] for index in among]
+    return float(sum(path["shares"][i] * n for i, n in zip(among, uses, strict=True)) / sum(uses))
+
+
+def _count(number: int, noun: str) -> str:
+    return (
+        f"{_NUMBERS[number - 1] if number <= len(_NUMBERS) else number} {noun}{'s' * (number > 1)}"
+    )

@@ -9,7 +9,7 @@ from core.senses.similarity import Similarity
 
 
 def representative(clusters: Sequence[Cluster]) -> list[str]:
-    """The terms that are central to some clusters, steady among them, or fairly both; best first."""
+    """The terms central to some clusters, steady among them, or fairly both; best first."""
     if len(clusters) == 1:
         return list(clusters[0].terms)
     curvatures: defaultdict[str, float] = defaultdict(float)
@@ -38,7 +38,7 @@ def ranked_terms(clusters: Iterable[Cluster]) -> list[str]:
 def find_units(clusters: Sequence[Cluster], similarity: Similarity) -> list[Unit]:
     """Merge each period's clusters into the units so far: greedily, and one to one.
 
-    The most similar pair goes first, and ties go to the lower cluster number. Single units are kept.
+    The most similar pair goes first, and ties go to the lower cluster number. Single units stay.
     """
     units: list[Unit] = []
     for _, group in groupby(sorted(clusters, key=lambda c: c.period), key=lambda c: c.period):
