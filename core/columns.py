@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import polars as pl
 
-from core.arrays import Array, mask_of, offsets, ranges
+from core.arrays import Array, group_hashes, mask_of, offsets, ranges
 from core.storage import Strings
 
 
@@ -30,6 +30,11 @@ def stored(column: pl.Series) -> Strings:
     lines = column + "\n"
     data = lines.str.join("").cast(pl.Binary).item()
     return Strings(np.frombuffer(data, np.uint8), offsets(lines.str.len_bytes().to_numpy()))
+
+
+def groups(column: pl.Series) -> tuple[Array, Array]:
+    """Number the distinct values, in no order. Also gives where each number first stands."""
+    return group_hashes(column.hash().to_numpy())
 
 
 def union(columns: Sequence[pl.Series]) -> tuple[pl.Series, list[Array]]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import orjson
 from django.dispatch import receiver
 
-from core.storage import write_whole
+from core.storage import mapped, whole_folder, write_whole
 from fokas.engines import engine
 from ingest import housekeeping
 from ingest.access import Archive
@@ -16,28 +16,46 @@ from ingest.stages import Job, Json, stage
 if TYPE_CHECKING:
     from core.build import Build
 
-NAMES_PER_STEP = 3_000
+NAMES_PER_STEP = 2_000
 
 
-@stage("Indexing", after=("repair",), weight=10)
+@stage("Indexing", after=("repair",), weight=6)
 def index(job: Job, step: Step) -> None:
     import numpy as np
 
-    from core.query.plan import indexed_texts
+    from core.corpus.indexing import indexed_texts
 
-    corpus = job.build.corpus
-    texts = indexed_texts(corpus, np.arange(len(corpus.catalogue)))
-    engine().index(Archive(job.collection, job.build), texts)
+    archive, corpus = Archive(job.collection, job.build), job.build.corpus
+    if job.base:
+        texts = indexed_texts(corpus, job.change.added)
+        engine().extend(archive, Archive(job.collection, job.base), texts, job.change.withdrawn)
+    else:
+        engine().index(archive, indexed_texts(corpus, np.ones(len(corpus.catalogue), bool)))
 
 
-@stage("Finding names", after=("lexicon",), weight=7)
+@stage("Finding names", after=("lexicon",), weight=3)
 def mentions(job: Job, step: Step) -> Json:
-    from core.names.mentions import scan
-    from core.names.types import choose_samples
+    """Also choose the mentions to be recognised: in an addition, of names that have no kind yet."""
+    import numpy as np
 
-    found = scan(job.build.corpus, job.build.lexicon)
+    from core.names.extending import extend
+    from core.names.mentions import scan
+    from core.names.types import KINDS, choose_samples
+
+    if job.base:
+        found, renumbered = extend(job.base.mentions, job.change, job.build.lexicon)
+    else:
+        found = scan(job.build.corpus, job.build.lexicon)
+    votes = np.zeros((len(found.keys), len(KINDS)), np.uint8)
+    if job.base:
+        votes[renumbered[renumbered >= 0]] = job.base.types.votes[renumbered >= 0]
+    samples = choose_samples(found)
+    samples = samples[~votes[found.name[samples]].any(axis=1)]
     found.save(job.folder / "mentions")
-    return {"samples": len(choose_samples(found))}
+    with whole_folder(job.run.scratch / "names") as scratch:
+        np.save(scratch / "samples.npy", samples)
+        np.save(scratch / "votes.npy", votes)
+    return {"samples": len(samples)}
 
 
 def _name_parts(job: Job) -> list[Json]:
@@ -45,26 +63,27 @@ def _name_parts(job: Job) -> list[Json]:
     return [{"first": first} for first in range(0, samples, NAMES_PER_STEP)]
 
 
-@stage("Recognising names", after=("mentions",), weight=10, plan=_name_parts)
+@stage("Recognising names", after=("mentions",), weight=12, plan=_name_parts)
 def recognise(job: Job, step: Step) -> None:
-    from core.names.types import choose_samples, label_samples
+    from core.names.types import label_samples
 
     build, first = job.build, step.part["first"]
-    samples = choose_samples(build.mentions)[first : first + NAMES_PER_STEP]
+    samples = mapped(job.run.scratch / "names/samples.npy")[first : first + NAMES_PER_STEP]
     labels = label_samples(build.corpus, build.mentions, samples, build.manifest.tagger)
     write_whole(job.run.scratch / f"entities-{first}.json", orjson.dumps(labels))
 
 
-@stage("Profiling names", after=("recognise",), weight=3)
+@stage("Profiling names", after=("recognise",), weight=4)
 def profiles(job: Job, step: Step) -> None:
     from core.names.forms import find_forms
     from core.names.profiles import make_profiles
-    from core.names.types import choose_samples, count_votes
+    from core.names.types import Types, count_votes
 
-    files = [job.run.scratch / f"entities-{part['first']}.json" for part in _name_parts(job)]
+    scratch, found = job.run.scratch, job.build.mentions
+    files = [scratch / f"entities-{part['first']}.json" for part in _name_parts(job)]
     labels = [label for file in files for label in orjson.loads(file.read_bytes())]
-    found = job.build.mentions
-    count_votes(job.build.corpus, found, choose_samples(found), labels).save(job.folder / "types")
+    types = count_votes(job.build.corpus, found, mapped(scratch / "names/samples.npy"), labels)
+    Types(types.votes + mapped(scratch / "names/votes.npy")).save(job.folder / "types")
     find_forms(found, job.build.types).save(job.folder / "forms")
     make_profiles(job.build, found, job.build.forms).save(job.folder / "profiles")
 

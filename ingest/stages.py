@@ -96,10 +96,12 @@ def once_if_building(job: Job) -> list[Json]:
 
 def shares(job: Job) -> list[Json]:
     """Parts for a scan of the corpus: see ``Job.documents``."""
-    if not job.result("prepare"):
-        return []
-    words = 0 if job.build.manifest.extends else job.result("repair")["words"]
-    parts = words // WORDS_PER_SCAN + 1
+    words = job.result("repair").get("words", 0)
+    return parts_for(job, 0 if words and job.build.manifest.extends else words)
+
+
+def parts_for(job: Job, words: int, most: int = 1000) -> list[Json]:
+    parts = min(words // WORDS_PER_SCAN + 1, most) if job.result("prepare") else 0
     return [{"part": part, "parts": parts} for part in range(parts)]
 
 

@@ -1,7 +1,7 @@
 """What TeVo adds to a build: lists, period graphs and global clusters."""
 
 from ingest.models import Step
-from ingest.stages import WORDS_PER_SCAN, Job, Json, shares, stage
+from ingest.stages import Job, Json, parts_for, shares, stage
 
 
 @stage("Finding lists", after=("lexicon",), weight=3, plan=shares)
@@ -23,9 +23,7 @@ def all_lists(job: Job, step: Step) -> None:
 
 
 def _period_parts(job: Job) -> list[Json]:
-    words = job.result("repair").get("words")
-    parts = 0 if words is None else min(words // WORDS_PER_SCAN + 1, 8)
-    return [{"part": part, "parts": parts} for part in range(parts)]
+    return parts_for(job, job.result("repair").get("words", 0), most=8)
 
 
 @stage("Clustering", after=("all_lists",), weight=2, plan=_period_parts)

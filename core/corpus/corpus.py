@@ -1,8 +1,9 @@
 """A whole collection as one row of words, in date order."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -11,11 +12,12 @@ import numpy as np
 from core.arrays import BLOCK, Array, blocks, joined, mask_of, offsets
 from core.corpus.catalogue import Catalogue
 from core.corpus.vocabulary import Separators, Vocabulary
-from core.storage import Strings, mapped
+from core.storage import Strings, mapped, release
 from core.text.tokens import Gap, Shape
 
 # A dot after these does not end a sentence.
 _ABBREVIATIONS = "mr mrs ms messrs dr st ste mt ft gen col capt lieut lt gov sen rev prof hon mme"
+_WORDS_HELD = 1 << 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +68,11 @@ class Corpus:
     def document_at(self, positions: Array) -> Array:
         return np.searchsorted(self.starts, positions, "right") - 1
 
+    def documents_of(self, positions: Array) -> Array:
+        """``document_at`` for very many sorted positions."""
+        counts = self.count_by_document(positions)
+        return np.repeat(np.arange(len(counts), dtype=np.int32), counts)
+
     def stretches(self, size: int = BLOCK, documents: Array | None = None) -> Iterator[slice]:
         """Cut the positions, or those of a mask of documents, into runs of about ``size`` words.
 
@@ -80,6 +87,27 @@ class Corpus:
         """A mask of one of some runs of documents with about as many words in each."""
         return self.starts[:-1] * parts // max(len(self.words), 1) == part
 
+    def releasing(self, stretches: Iterable[slice]) -> Iterator[slice]:
+        """The same stretches, for a scan that should not keep the whole corpus in its memory."""
+        read = 0
+        for stretch in stretches:
+            yield stretch
+            read += stretch.stop - stretch.start
+            if read > _WORDS_HELD:
+                release(self.words, self.gaps)
+                read = 0
+
+    def in_turns(self, read: Callable[..., Array], positions: Array, *more: Array) -> Array:
+        """``read`` of some sorted positions and what goes with them, a few at a time."""
+        by_place = np.searchsorted(positions, range(_WORDS_HELD, len(self.words), _WORDS_HELD))
+        results = []
+        for first, last in pairwise([0, *sorted(by_place.tolist()), len(positions)]):
+            for block in blocks(first, last, BLOCK // 4):
+                results.append(read(positions[block], *(values[block] for values in more)))
+            if len(by_place):
+                release(self.words, self.gaps)
+        return np.concatenate(results) if results else read(positions, *more)
+
     def kinds(self, positions: Array | slice) -> Array:
         """The kind of the gap before each position."""
         return self.separators.kind.take(self.gaps[positions])
@@ -91,18 +119,30 @@ class Corpus:
         """Where any of these entries stands, in order; only in ``documents``, a mask, if given."""
         if not len(entries):
             return np.empty(0, np.int64)
-        first, count = self.words.dtype.type(entries[0]), len(entries)
-        wanted = (
-            None if entries[-1] - entries[0] < count else mask_of(entries, len(self.vocabulary))
-        )
+        # Comparing is several times as fast as looking up, so a few ranges of entries go first.
+        wanted = mask_of(entries, len(self.vocabulary))
+        spans = np.array(self._ranges(entries), self.words.dtype)
         found = []
         for start, stop in self._runs(documents):
             for block in blocks(start, stop):
                 words = self.words[block]
-                hit = words - first < count if wanted is None else wanted.take(words)
-                found.append(np.flatnonzero(hit) + block.start)
+                if len(spans):
+                    near = reduce(np.logical_or, (words - first <= more for first, more in spans))
+                    at = np.flatnonzero(near)
+                    found.append(at[wanted.take(words[at])] + block.start)
+                else:
+                    found.append(np.flatnonzero(wanted.take(words)) + block.start)
         positions = joined(found)
         return positions if documents is None else self.within(positions, documents)
+
+    def _ranges(self, entries: Array) -> list[tuple[int, int]]:
+        """At most three ranges that hold the entries and little else, each as first and extent."""
+        before = self.vocabulary.count_before
+        between = before[entries[1:]] - before[entries[:-1] + 1]
+        cuts = np.flatnonzero(between > len(self.words) // 500)
+        if len(cuts) > 2 or between.sum() - between[cuts].sum() > len(self.words) // 20:
+            return []
+        return [(part[0], part[-1] - part[0]) for part in np.split(entries, cuts + 1)]
 
     def within(self, positions: Array, documents: Array) -> Array:
         """Those of some sorted positions that lie in the documents of a mask."""

@@ -1,31 +1,33 @@
 """A corpus as a search engine is given it."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from core.arrays import Array, offsets
+from core.arrays import Array, distinct, mask_of, offsets
 from core.columns import series
 from core.corpus.corpus import Corpus
-from core.storage import release
-
-_STRETCHES_PER_RELEASE = 32
 
 
 def indexed_texts(corpus: Corpus, documents: Array) -> Iterator[tuple[int, str]]:
-    """The version of each document of a mask, with its keys as read and those only printed."""
+    """The version of each document of a mask, with its distinct keys, as read and as printed."""
     vocabulary = corpus.vocabulary
-    keys, repaired = series(vocabulary.keys), vocabulary.repaired
-    texts = keys.gather(vocabulary.key)
-    both = texts.gather(repaired) + " " + keys.gather(vocabulary.printed_key[repaired])
-    texts = texts.scatter(repaired, both)
-    for number, stretch in enumerate(corpus.stretches(documents=documents)):
+    keys, bits = series(vocabulary.keys), len(vocabulary.keys).bit_length()
+    repaired = mask_of(vocabulary.repaired, len(vocabulary))
+    for stretch in corpus.releasing(corpus.stretches(documents=documents)):
         first, last = np.searchsorted(corpus.starts, [stretch.start, stretch.stop]).tolist()
-        words, starts = texts.gather(corpus.words[stretch]), corpus.starts[first : last + 1]
-        lengths = offsets(words.str.len_bytes().to_numpy() + 1)[starts - stretch.start].tolist()
-        whole = words.str.join(" ").cast(bytes).item()
+        # Each document's number stands above its keys, so that one sort serves them all.
+        bases = np.arange(last - first + 1) << bits
+        bases = bases.astype(np.promote_types(np.min_scalar_type(bases[-1]), np.uint32))
+        above = np.repeat(bases[:-1], np.diff(corpus.starts[first : last + 1]))
+        words = corpus.words[stretch]
+        twice = np.flatnonzero(repaired.take(words))
+        printed = above[twice] | vocabulary.printed_key[words[twice]]
+        held = distinct(np.concatenate([above | vocabulary.key.take(words), printed]))
+        spelled = keys.gather(held & (1 << bits) - 1)
+        edges = offsets(spelled.str.len_bytes().to_numpy() + 1)[np.searchsorted(held, bases)]
+        whole = spelled.str.join(" ").cast(bytes).item()
         versions = corpus.catalogue.version[first:last].tolist()
-        for version, start, stop in zip(versions, lengths, lengths[1:], strict=False):
+        for version, (start, stop) in zip(versions, pairwise(edges.tolist()), strict=True):
             yield version, whole[start:stop].decode()
-        if number % _STRETCHES_PER_RELEASE == 0:
-            release(corpus.words)

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from core.arrays import Array, distinct, ranges
+from core.arrays import Array, distinct, offsets, ranges
 from core.storage import Strings, Table
 from core.text.tokens import kind_of
 
@@ -47,6 +47,10 @@ class Vocabulary(Table):
     def key_count(self) -> Array:
         """How often each key is read."""
         return np.bincount(self.key, self.count, len(self.keys)).astype(np.int64)
+
+    @cached_property
+    def count_before(self) -> Array:
+        return offsets(self.count)
 
     @cached_property
     def repaired(self) -> Array:

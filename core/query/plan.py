@@ -4,13 +4,9 @@ An engine finds the documents that are worth reading. It gets plain keys joined 
 which every true match satisfies. Phrases, proximity, case and negation are left to the matcher.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-import numpy as np
-
-from core.arrays import Array, mask_of
 from core.corpus.corpus import Corpus
 from core.query.tree import Node, Not, Or, Phrase, Word
 from core.query.words import keys_for
@@ -30,18 +26,6 @@ class Group:
 
 # A list of keys is met by any one of them.
 Clause: TypeAlias = Group | list[str]
-
-
-def indexed_texts(corpus: Corpus, documents: Array) -> Iterator[tuple[int, str]]:
-    """Each document's version, with its keys as read and then those only printed."""
-    vocabulary = corpus.vocabulary
-    keys = np.array(vocabulary.keys.tolist(), object)
-    read, printed = keys[vocabulary.key], keys[vocabulary.printed_key]
-    repaired = mask_of(vocabulary.repaired, len(vocabulary))
-    for document in documents.tolist():
-        words = corpus.words[corpus.starts[document] : corpus.starts[document + 1]].astype(np.intp)
-        both = read[words].tolist() + printed[words[repaired[words]]].tolist()
-        yield int(corpus.catalogue.version[document]), " ".join(both)
 
 
 def required(node: Node, corpus: Corpus) -> Clause | None:

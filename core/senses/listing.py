@@ -18,7 +18,7 @@ from core.arrays import (
     ranges,
     scramble,
 )
-from core.columns import picked, series, spell, split, stored, union
+from core.columns import groups, picked, series, spell, split, stored, union
 from core.corpus.change import Change
 from core.corpus.corpus import Corpus
 from core.senses.lists import Lists, find_items, joining_words
@@ -50,7 +50,7 @@ def scan(corpus: Corpus, lexicon: Lexicon, documents: Array | None = None) -> Li
         terms=terms,
         start=start,
         width=(stop - start).astype(np.uint16),
-        document=_documents(corpus, start),
+        document=corpus.documents_of(start),
         list=number.astype(np.int32),
         phrase=phrase,
         head=head_term,
@@ -71,7 +71,7 @@ def merge(corpus: Corpus, parts: Sequence[Lists]) -> Lists:
     """The lists of scans of different documents as one. A term keeps the first part's spelling."""
     used = [mask_of(p.phrase, len(p.terms)) | mask_of(p.head, len(p.terms)) for p in parts]
     spelled = pl.concat(series(p.terms).filter(mask) for p, mask in zip(parts, used, strict=True))
-    same, first = group_hashes(spelled.str.replace_all("-", " ", literal=True).hash().to_numpy())
+    same, first = groups(spelled.str.replace_all("-", " ", literal=True))
     terms, (place,) = union([spelled.gather(first)])
     numbers = [np.zeros(len(mask), np.int32) for mask in used]
     for whole, mask, own in zip(numbers, used, split(place[same], map(np.sum, used)), strict=True):
@@ -93,7 +93,7 @@ def merge(corpus: Corpus, parts: Sequence[Lists]) -> Lists:
         terms=stored(terms),
         start=start,
         width=column("width"),
-        document=_documents(corpus, start),
+        document=corpus.documents_of(start),
         list=np.cumsum(opens, dtype=np.int32) - 1,
         phrase=phrase,
         head=head,
@@ -101,11 +101,6 @@ def merge(corpus: Corpus, parts: Sequence[Lists]) -> Lists:
         sure=column("sure"),
         capital=capital,
     )
-
-
-def _documents(corpus: Corpus, start: Array) -> Array:
-    counts = corpus.count_by_document(start)
-    return np.repeat(np.arange(len(counts), dtype=np.int32), counts)
 
 
 def _nodes(phrase: Array, head: Array, capital: Array, terms: int) -> Array:

@@ -12,7 +12,7 @@ from core.arrays import Array, blocks, count_values, joined, ranges, rank_within
 from core.columns import find, series, union
 from core.corpus.corpus import Corpus
 from core.corpus.vocabulary import Vocabulary
-from core.storage import Strings, Table, release
+from core.storage import Strings, Table
 from core.text import tagger
 from core.text.lexicon import CLASS_OF_TAG, Lexicon, Word
 from core.text.tokens import Shape, fold
@@ -75,14 +75,13 @@ def choose_samples(
     limit = (chance * (2**32 - 1)).astype(np.uint32)
     draws = (scramble(np.arange(1 << 18)) >> np.uint64(32)).astype(np.uint32)
     drawn, drawn_types = [], []
-    for stretch in stretches:
+    for stretch in corpus.releasing(stretches):
         for block in blocks(stretch.start, stretch.stop, len(draws)):
             words = corpus.words[block]
             draw = draws[: len(words)] + np.uint32(scramble([block.start])[0] >> 32)
             at = np.flatnonzero(draw < limit.take(words))
             drawn.append(at + block.start)
             drawn_types.append(types[words[at]])
-        release(corpus.words)
     positions, of_type = joined(drawn), joined(drawn_types)
     rank = rank_within(of_type, scramble(positions))
     chosen = np.flatnonzero(rank < wanted[of_type])

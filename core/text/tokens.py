@@ -43,19 +43,19 @@ class Gap(IntEnum):
     HYPHEN = 8
 
 
-_GAPS = [
-    (kind, re.compile(pattern, re.DOTALL))
-    for kind, pattern in (
-        (Gap.STOP, r"|.*(?:[?!•\f]|\n[ \t\r]*\n).*"),
-        (Gap.SPACE, r"\s+"),
-        (Gap.HYPHEN, r"[-‐‑\xad¬]\s*"),
-        (Gap.APOSTROPHE, r"['’‘ʼʻ`´]"),
-        (Gap.COMMA, r"\s*,\s*"),
-        (Gap.AMPERSAND, r",?\s*&\s*"),
-        (Gap.DOT, r"[^,;]*\.[^,;]*"),
-        (Gap.OPEN, r"\s*[(\[]\W*"),
-    )
-]
+_GAPS = {
+    Gap.STOP: r"|.*(?:[?!•\f]|\n[ \t\r]*\n).*",
+    Gap.SPACE: r"\s+",
+    Gap.HYPHEN: r"[-‐‑\xad¬]\s*",
+    Gap.APOSTROPHE: r"['’‘ʼʻ`´]",
+    Gap.COMMA: r"\s*,\s*",
+    Gap.AMPERSAND: r",?\s*&\s*",
+    Gap.DOT: r"[^,;]*\.[^,;]*",
+    Gap.OPEN: r"\s*[(\[]\W*",
+    Gap.OTHER: r".*",
+}
+_FIRST_GAP = re.compile("|".join(f"({pattern})" for pattern in _GAPS.values()), re.DOTALL)
+_KINDS = dict(enumerate(_GAPS, 1))
 
 
 def words_of(text: str) -> list[str]:
@@ -93,4 +93,6 @@ def shape_of(word: str) -> Shape:
 
 def kind_of(gap: str) -> Gap:
     gap = gap if len(gap) < 60 else gap[:30] + gap[-30:]
-    return next((kind for kind, pattern in _GAPS if pattern.fullmatch(gap)), Gap.OTHER)
+    match = _FIRST_GAP.fullmatch(gap)
+    assert match and match.lastindex
+    return _KINDS[match.lastindex]
