@@ -7,15 +7,24 @@ import numpy as np
 from core.build import Build
 from core.text.lexicon import Word
 from core.text.tokens import Shape
+from fokas import discovery
 from ingest import questions
+from ingest.access import Archive
+from tevo.discovery import are_found, changed_words
 
 SHOWN = 6
 _SCREENED = 400
 _READ = 400
 
 
-def examples(build: Build) -> dict[str, Any]:
-    found: dict[str, Any] = questions.remembered(build, choose)
+def examples(archive: Archive) -> dict[str, Any]:
+    """What discovery found; until it has, a quick guess."""
+    found: dict[str, Any] = questions.remembered(archive.build, choose)
+    if are_found(archive.build) and (words := changed_words(archive)):
+        found["words"] = [word["term"] for word in words[:SHOWN]]
+    if "names" in discovery.ready_kinds(archive.build):
+        pairs = (pair for pair in discovery.accepted(archive, ("names",)) if not pair["decision"])
+        found["names"] = list(dict.fromkeys(pair["old"] for pair in pairs))[:SHOWN]
     return found
 
 

@@ -34,10 +34,38 @@ def decided(archive: Archive, **asked: Any) -> Json:
 
 
 def accepted(answer: Json) -> list[str]:
+    return [entry["name"] for entry in accepted_entries(answer)]
+
+
+def accepted_entries(answer: Json) -> list[Json]:
     """The names that historians stand by, and the likely ones that they have not rejected."""
-    vouched = [one["name"] for one in answer["decisions"] if one["action"] != "reject"]
+    vouched = [
+        entry for entry in decided_entries(answer) if entry["decision"]["action"] != "reject"
+    ]
     likely = (e for e in entries_of(answer) if e["likely"] and not (e["own_form"] or e["decision"]))
-    return vouched + [e["name"] for e in sorted(likely, key=lambda e: -e["confidence"])]
+    return vouched + sorted(likely, key=lambda entry: -entry["confidence"])
+
+
+def decided_entries(answer: Json) -> list[Json]:
+    """An entry for each decision, with the historian's years in place of the computed ones."""
+    computed = {decisions.key_of(entry["name"]): entry for entry in entries_of(answer)}
+    entries = []
+    for one in answer["decisions"]:
+        year = one["first_year"] or one["last_year"]
+        order = "later" if one["first_year"] else "earlier" if year else None
+        entry = computed.get(decisions.key_of(one["name"]), {"name": one["name"]})
+        relation = "renamed" if year else "unknown"
+        entries.append(
+            entry | {"decision": one, "relation": relation, "change_year": year, "order": order}
+        )
+    return entries
+
+
+def knows_words(build: Build) -> bool:
+    """Whether the tables for replaced words are made. That takes too long to do unasked."""
+    from core.names.terms import are_ready
+
+    return are_ready(build)
 
 
 def found(build: Build, q: str, method: str | None = None, periods: Any = ()) -> Json:
@@ -56,9 +84,9 @@ def names_of(build: Build, **asked: Any) -> Json:
     return names_of(build, **asked)
 
 
-def frequency_of(build: Build, name: str) -> Json:
+def frequency_of(build: Build, name: str, is_word: bool = False) -> Json:
     """A name's frequency as a name: *Guinea* without *Papua New Guinea*."""
-    number = build.mentions.find(name)
+    number = None if is_word else build.mentions.find(name)
     if number is None:
         starts = find_words(build.corpus, Phrase.of(name).words).start
     else:
@@ -70,7 +98,7 @@ def charted(build: Build, answer: Json) -> list[Json]:
     """The frequencies of a name, of the names in its chain, and of its other likely names."""
     chained = [link[end] for link in answer["chain"] for end in ("old", "new")]
     shown = dict.fromkeys([answer["name"], *chained, *accepted(answer)])
-    return [frequency_of(build, name) for name in list(shown)[:8]]
+    return [frequency_of(build, name, answer["type"] == "word") for name in list(shown)[:8]]
 
 
 def commonest(counts: Any, most: int) -> Any:

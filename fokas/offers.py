@@ -12,7 +12,16 @@ from core.query.expansion import Addition
 from core.query.spans import find_words
 from core.query.tree import And, Near, Node, Not, Phrase
 from core.text.tokens import keys_of
-from fokas.names import Json, accepted, commonest, decided, entries_of, frequency_of
+from fokas.names import (
+    Json,
+    accepted,
+    commonest,
+    decided,
+    decided_entries,
+    entries_of,
+    frequency_of,
+    knows_words,
+)
 from fokas.search import Query
 from ingest.access import Archive
 
@@ -24,24 +33,24 @@ def offers(archive: Archive, query: Query) -> list[Json]:
     """A group for each name in a query, and for each other term that has a likely co-reference."""
     build, trial, groups = archive.build, _Trial(archive.build, query), []
     for term, is_name in terms_in(build, replace(query, also=()).tree):
+        if not (is_name or knows_words(build)):
+            continue
         answer = decided(archive, q=term)
         if not (is_name or accepted(answer)):
             continue
-        computed = {" ".join(keys_of(entry["name"])): entry for entry in entries_of(answer)}
-        own = [
-            computed.get(" ".join(keys_of(one["name"])), {}) | _as_decided(one)
-            for one in answer["decisions"]
-        ]
-        entries = [*own, *(entry for entry in entries_of(answer) if not entry["decision"])]
+        is_word = answer["type"] == "word"
+        entries = [*decided_entries(answer), *(e for e in entries_of(answer) if not e["decision"])]
         for entry in entries:
-            entry |= trial.of(term, entry) | {"frequency": frequency_of(build, entry["name"])}
+            entry |= trial.of(term, entry) | {
+                "frequency": frequency_of(build, entry["name"], is_word)
+            }
         groups.append(
             {
                 "name": answer["name"],
                 "any_likely": bool(accepted(answer)),
                 "entries": entries,
                 "sections": _sections(entries, answer["direct"]),
-                "frequency": frequency_of(build, term),
+                "frequency": frequency_of(build, term, is_word),
                 "longer": longer_names(build, term) if is_name else [],
             }
         )
@@ -129,12 +138,6 @@ class _Trial:
             return trial.matcher(self.build.corpus).match(trial.tree, self.left).documents
         except Mistake:
             return np.zeros_like(self.left)
-
-
-def _as_decided(decision: Json) -> Json:
-    first, last = decision["first_year"], decision["last_year"]
-    entry = {"name": decision["name"], "decision": decision, "relation": "renamed"}
-    return entry | {"change_year": first or last, "order": "later" if first else "earlier"}
 
 
 def _own_years(entry: Json) -> Json:

@@ -134,6 +134,7 @@ class NamesAnswer(Shape):
     direct = CoReference(many=True)
     indirect = CoReference(many=True)
     chain = ChainLink(many=True)
+    decisions = s.ListField(child=s.DictField(), help_text="Historians'. They change no entry.")
 
 
 class Suggestion(Shape):
@@ -142,5 +143,43 @@ class Suggestion(Shape):
     also = s.ListField(child=s.CharField())
 
 
+class ChangedWord(Shape):
+    term = s.CharField()
+    score = s.FloatField()
+    year = s.IntegerField()
+
+
+class Renaming(Shape):
+    old = s.CharField()
+    new = s.CharField()
+    year = s.IntegerField()
+    confidence = s.FloatField()
+    likely = s.BooleanField()
+    relation = s.CharField()
+    decision = s.DictField(allow_null=True)
+
+
+class Note(Shape):
+    start = s.IntegerField(help_text="In code points of the printed text.")
+    end = s.IntegerField()
+    kind = s.CharField(help_text="sense or name")
+    term = s.CharField()
+    hint = s.CharField()
+
+
+class Notes(Shape):
+    complete = s.BooleanField(help_text="False while discovery is still at work: ask again.")
+    results = Note(many=True)
+
+
+class Gloss(Shape):
+    text = s.CharField()
+    passage = Passage()
+    sense = s.DictField(allow_null=True, help_text="The path of this occurrence.")
+    later = s.DictField(allow_null=True, required=False, help_text="The last sense, if another.")
+    other_names = s.ListField(child=s.DictField())
+
+
+ChangedWords, Renamings = paged(ChangedWord), paged(Renaming)
 Collections, Documents, Lines = paged(Collection), paged(DocumentSummary), paged(Line)
 FacetValues, CollocatePeriods, Suggestions = paged(FacetValue), paged(Collocates), paged(Suggestion)

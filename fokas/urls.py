@@ -1,6 +1,6 @@
 from django.urls import path
 
-from fokas import api, name_views, views
+from fokas import api, discover_views, name_views, reading_views, views
 
 pages = [
     path("", views.front, name="collection"),
@@ -8,7 +8,10 @@ pages = [
     path("search/names/", views.sidebar, name="sidebar"),
     path("names/", name_views.name, name="name"),
     path("names/decide/", name_views.decide, name="decide-name"),
-    path("documents/<path:id>/", views.document, name="document"),
+    path("documents/<path:id>/", reading_views.document, name="document"),
+    path("gloss/", reading_views.gloss, name="gloss"),
+    path("discover/", discover_views.discover, name="discover"),
+    path("about/", discover_views.about, name="about"),
 ]
 routes = [
     path("", api.Overview.as_view(), name="api-collection"),
@@ -25,5 +28,12 @@ routes = [
     path("search/timeline.csv", api.TimelineCsv.as_view(), name="api-timeline-csv"),
     path("names/", api.Names.as_view(), name="api-names"),
     path("names/timeline.csv", api.NamesCsv.as_view(), name="api-names-csv"),
+    path("names/export.csv", discover_views.CoReferencesCsv.as_view(), name="api-coreferences-csv"),
+    path("names/synonyms.txt", discover_views.Synonyms.as_view(), name="api-synonyms"),
+    path("discover/words/", discover_views.Words.as_view(), name="api-discover-words"),
+    path("discover/names/", discover_views.Names.as_view(), name="api-discover-names"),
+    path("quality.csv", discover_views.QualityCsv.as_view(), name="api-quality-csv"),
+    path("notes/", reading_views.Notes.as_view(), name="api-notes"),
+    path("gloss/", reading_views.Gloss.as_view(), name="api-gloss"),
     path("suggest/", api.Suggestions.as_view(), name="api-suggest"),
 ]

@@ -1,4 +1,4 @@
-"""The front page, and the pages of search and reading."""
+"""The front page and the search page."""
 
 from dataclasses import replace
 from typing import Any
@@ -12,8 +12,8 @@ from core.corpus.periods import parse_width
 from core.errors import Mistake
 from core.query.timeline import INTERVALS
 from core.query.tree import And, Or
-from fokas import answers, examples, offers, parameters, reading
-from fokas.api import document_number, overview, readable_archives
+from fokas import answers, examples, offers, parameters
+from fokas.api import overview, readable_archives
 from fokas.links import Links
 from fokas.search import Search
 from ingest import throttle
@@ -38,7 +38,7 @@ def front(request: HttpRequest, slug: str | None = None) -> HttpResponse:
     context = {
         "collection": archive.collection,
         "overview": overview(archive),
-        "examples": examples.examples(archive.build),
+        "examples": examples.examples(archive),
         "others": [overview(one) for one in archives if one.collection != archive.collection],
     }
     return render(request, "fokas/front.html", context)
@@ -84,30 +84,6 @@ def sidebar(request: HttpRequest, slug: str) -> HttpResponse:
     return render(
         request, "fokas/sidebar.html", {"collection": archive.collection, "groups": groups}
     )
-
-
-def document(request: HttpRequest, slug: str, id: str) -> HttpResponse:
-    archive = archive_for(request.user, slug)
-    corpus, number = archive.build.corpus, document_number(archive, id)
-    context: dict[str, Any] = {"collection": archive.collection, "q": request.GET.get("q", "")}
-    marks = reading.asked_marks(request.GET)
-    if context["q"].strip():
-        given = parameters.Sorted.read(request.GET)
-        found = given.search(archive, request.user)
-        spans = found.parts[0].hits.marks_in(number).pairs()
-        marks = marks or reading.character_marks(corpus, number, spans)
-        context["reading_query"] = query = Links(request.path, request.GET).for_reading()
-        if neighbours := reading.neighbours(found, given["sort"], number):
-            home = f"&with={slug}" * bool(given["with"] and slug not in given["with"])
-            context["neighbours"] = neighbours | {"query": query + home}
-    context |= {
-        "document": corpus.catalogue.describe(number),
-        "metadata": list(corpus.catalogue.fields_of(number).items()),
-        "words": int(corpus.sizes[number]),
-        "hits": len(marks),
-        **reading.typeset(corpus, number, marks),
-    }
-    return render(request, "fokas/document.html", context)
 
 
 def _results(request: HttpRequest, archive: Archive, view: str) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from ingest.access import archive_for
 from ingest.api import ArchiveView, Json, page_of_rows
 from ingest.exports import csv_download, download, timeline_download
 from ingest.schemas import route
-from tevo import parameters, schemas, senses
+from tevo import occurrences, parameters, schemas, senses
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -44,6 +44,41 @@ class Uses(SenseView):
         rows = senses.uses(self.answer(given.arguments()), given["part"], given["period"])
         page = page_of_rows(rows, request, given)
         return Response(page | {"results": senses.lines(self.archive.build, page["results"])})
+
+
+class Passages(ArchiveView):
+    @route("sense_passages", parameters.PassageParameters, schemas.Passages, waits=True)
+    def get(self, request: Request, slug: str) -> HttpResponseBase:
+        """The passages in one sense, with which counts are exact and which estimated."""
+        given = parameters.PassageParameters.read(request.GET)
+        found = occurrences.in_sense(self.archive, given, partial(throttle.costly, request))
+        page = page_of_rows(found.pop("rows"), request, given)
+        return Response(
+            found | page | {"results": senses.lines(self.archive.build, page["results"])}
+        )
+
+
+class PassagesCsv(ArchiveView):
+    @route("sense_passages_csv", parameters.PassageParameters, "text/csv", waits=True)
+    def get(self, request: Request, slug: str) -> HttpResponseBase:
+        """All the passages in one sense that have been read."""
+        given = parameters.PassageParameters.read(request.GET)
+        found = occurrences.in_sense(self.archive, given, partial(throttle.costly, request))
+        header = (
+            "document",
+            "date",
+            "title",
+            "left",
+            "match",
+            "right",
+            "start",
+            "end",
+            "confidence",
+        )
+        rows = (
+            list(map(line.get, header)) for line in senses.lines(self.archive.build, found["rows"])
+        )
+        return csv_download(f"{found['term']} {found['label']}", header, rows)
 
 
 class Numbers(SenseView):

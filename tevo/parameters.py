@@ -46,12 +46,27 @@ class SenseParameters(Scoped):
         }
 
 
+def usual_arguments(term: str) -> dict[str, Any]:
+    """Those of a term's page, when nothing else is chosen."""
+    return SenseParameters.read({"q": term}).arguments()
+
+
 class UseParameters(SenseParameters, Paged):
     part = text("The id of a path, unit or cluster.", 20)
     period = serializers.IntegerField(
         min_value=0, default=None, allow_null=True, help_text="From 0."
     )
     page_size = serializers.IntegerField(min_value=1, max_value=1000, default=200)
+
+
+class PassageParameters(SenseParameters, Paged):
+    part = text("The id of a path.", 20, default=serializers.empty, allow_blank=False)
+    only_from = text("The first date to read. Unlike `from`, it leaves the senses as they are.", 80)
+    only_to = text("The last date to read.", 80)
+    batches = serializers.IntegerField(
+        min_value=1, max_value=1000, default=1, help_text="How many thousand occurrences to read."
+    )
+    page_size = serializers.IntegerField(min_value=1, max_value=1000, default=50)
 
 
 class GraphParameters(SenseParameters):

@@ -64,6 +64,7 @@ class SensesAnswer(Shape):
     periods = SensePeriod(many=True)
     change = Change()
     paths = Path(many=True)
+    decisions = s.ListField(child=s.DictField(), help_text="Historians', each with its `path`.")
 
 
 class Use(Shape):
@@ -76,6 +77,16 @@ class Use(Shape):
     left = s.CharField()
     match = s.CharField()
     right = s.CharField()
+
+
+class Passages(Shape):
+    occurrences = s.IntegerField(help_text="Of the term in any sense; exact.")
+    read = s.IntegerField(help_text="How many of them, drawn at random, were sorted into senses.")
+    count = s.IntegerField(help_text="How many of those are in this sense.")
+    unsure = s.IntegerField(help_text="How many of these were a close call.")
+    estimate = s.DictField(allow_null=True, help_text="count, low and high, unless all were read.")
+    next = s.URLField(allow_null=True)
+    results = s.ListField(child=s.DictField(), help_text="Concordance lines.")
 
 
 class TermGraph(Shape):

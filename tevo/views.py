@@ -13,7 +13,7 @@ from ingest.access import Archive, archive_for
 from ingest.filters import colour_of, quoted
 from ingest.models import Collection
 from ingest.questions import NotYet
-from tevo import parameters, senses
+from tevo import occurrences, parameters, senses
 
 Json = dict[str, Any]
 
@@ -24,7 +24,7 @@ _VERBS = {
     "successor": "follows",
     "parallel": "runs beside",
 }
-_OF_THE_DETAIL = ("method", "part", "period", "widened", "page")
+_OF_THE_DETAIL = ("method", "part", "period", "widened", "page", "batches", "only_from", "only_to")
 
 
 def word(request: HttpRequest, slug: str) -> HttpResponse:
@@ -91,6 +91,29 @@ def detail(request: HttpRequest, slug: str) -> HttpResponse:
         )
         context["graph"] = drawn(graph) | {"colour": colour_of(lineage[0], answer["method"])}
     return render(request, "tevo/detail.html", context)
+
+
+def passages(request: HttpRequest, slug: str) -> HttpResponse:
+    """Only the passages in one sense."""
+    archive = archive_for(request.user, slug)
+    context, part = _context(request, archive), "HX-Request" in request.headers
+    asked = request.GET.copy()
+    asked.setdefault("decisions", "applied")
+    given = parameters.PassageParameters.read(asked)
+    try:
+        found = occurrences.in_sense(archive, given, partial(throttle.costly, request), part)
+    except NotYet as waiting:
+        context["waiting"] = waiting
+    else:
+        context |= {
+            "found": found,
+            "lines": senses.lines(archive.build, found["rows"][given.rows]),
+            "asked": asked.urlencode(),
+            "batches": given["batches"],
+            "page": given["page"],
+            "pages": -(-found["count"] // given["page_size"]),
+        }
+    return render(request, "tevo/sorted.html" if part else "tevo/passages.html", context)
 
 
 def compare(request: HttpRequest, slug: str) -> HttpResponse:

@@ -68,7 +68,6 @@ function mark(notes) {
 async function fetchNotes(pause) {
   const status = document.getElementById("notes");
   const response = await fetch(text.dataset.notes).catch(() => null);
-  if (response?.status === 202) return setTimeout(fetchNotes, pause, Math.min(2 * pause, 15000));
   if (!response?.ok) return;
   const { results, complete } = await response.json();
   text.querySelectorAll(".noted").forEach((link) => link.replaceWith(...link.childNodes));
@@ -78,4 +77,4 @@ async function fetchNotes(pause) {
   if (!complete) setTimeout(fetchNotes, pause, Math.min(2 * pause, 15000));
 }
 
-if (text.dataset.notes) fetchNotes(500);
+fetchNotes(500);
