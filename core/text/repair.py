@@ -25,7 +25,7 @@ from core.text.tokens import Gap
 
 __all__ = ["NO_REPAIRS", "RepairModel", "Repairs", "apply", "learn"]
 
-_AT_ONCE = 4_000_000
+_AT_ONCE = 6_000_000
 
 
 class Repairs(NamedTuple):

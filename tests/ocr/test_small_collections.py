@@ -74,6 +74,7 @@ def test_old_spellings_names_numbers_and_other_languages_are_left():
         "Gallia est omnis divisa in partes tres, quarum unam incolunt Belgae.",
         "Der Kongreß ist eine Versammlung und hat seine eigenen Regeln.",
         "Le phénomène est naturel, et la fonction du méridien est essentielle.",
+        "He wrote of the Insecta, and gave his experimenta to the Society.",
         "Привет, мир. 你好",
         "Let $x = p + r$, and \\frac{dx}{dy} be the ratio of AB to LR.",
         "",

@@ -32,7 +32,10 @@ _WITHOUT_F = np.where(ALPHABET.index("f") == LOWER, ALPHABET.index("s"), LOWER)
 _LONGEST_BY_LETTERS, _SHORTEST_BY_OUTLINE = 6, 6
 _RANK = np.uint64((1 << 20) - 1)  # the bits of a key that hold its word
 _MOST_PER_KEY = 6
+# In log odds: how far a candidate may trail the form, and a better candidate.
 _LEAST_ODDS = -4.0
+_UNLIKE_LETTER = 1.5
+_ROUGH_SPREAD = 7.0
 _WIDEST_SPREAD = 4.0
 
 
@@ -108,18 +111,24 @@ class Targets:
         found = Candidates.joined(parts)
         return found.take(np.argsort(found.form, kind="stable"))
 
-    def _search(self, letters: Array, own: Array, scores: Array) -> Candidates:
-        size, count = letters.shape
-        asked, rows = self.index.matches(_keys(letters, meant=False).ravel())
-        form, target = asked % count, self.owners.take(rows)
+    def _near(self, letters: Array, own: Array) -> tuple[Array, Array]:
+        """The pairs of column and target that share a key, and are worth aligning."""
+        count = letters.shape[1]
+        keys = _keys(letters, meant=False)
+        asked, rows = self.index.matches(keys.ravel())
+        form, target = np.tile(np.arange(count), len(keys)).take(asked), self.owners.take(rows)
         # Each letter that only one of the two words has takes at least half an edit.
         unlike = np.bitwise_count(_letter_sets(letters).take(form) ^ self.letter_sets.take(target))
-        hopeful = (
-            self.log_rates.take(target) - unlike * np.float32(2) > own.take(form) + _LEAST_ODDS
-        )
-        codes = distinct((form << 32 | target)[hopeful])
-        form, target = codes >> 32, codes & 0xFFFFFFFF
+        hope = self.log_rates.take(target) - unlike * np.float32(_UNLIKE_LETTER)
+        least = own + np.float32(_LEAST_ODDS + _ROUGH_SPREAD)
+        np.maximum.at(least, form, hope)
+        at = np.flatnonzero(hope > (least - np.float32(_ROUGH_SPREAD)).take(form))
+        codes = distinct(form.take(at) << 32 | target.take(at))
+        return codes >> 32, codes & 0xFFFFFFFF
 
+    def _search(self, letters: Array, own: Array, scores: Array) -> Candidates:
+        size, count = letters.shape
+        form, target = self._near(letters, own)
         edits = np.zeros((max(size, MOST_EDITS), len(form)), np.int32)
         lengths = self.lengths.take(target)
         for length in range(max(size - 1, 1), size + 2):

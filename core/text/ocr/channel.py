@@ -81,11 +81,14 @@ def align(true: Array, seen: Array, scores: Array) -> Array:
         uneven = _TWO_AS_ONE.take((true[:-1] * MEANT + true[1:]) * SEEN + seen)
     totals = scores.take(uneven)
     steps = scores.take(head[:-1]) - scores.take(tail[1:])
-    for place in range(1, size - 1):
-        steps[place] += steps[place - 1]
-    totals[1:] += steps
-    best, places = totals.argmax(axis=0), np.arange(size)[:, None]
-    return np.where(places < best, head, np.where(places > best, tail, uneven))
+    best, highest, shift = np.zeros(true.shape[1], np.int8), totals[0], 0
+    for place in range(1, size):
+        shift = shift + steps[place - 1]
+        total = totals[place] + shift
+        best = np.maximum(best, (total > highest) * np.int8(place))
+        highest = np.maximum(highest, total)
+    places = np.arange(size, dtype=np.int8)[:, None]
+    return head * (places < best) + uneven * (places == best) + tail * (places > best)
 
 
 @cache

@@ -56,6 +56,8 @@ def choose(forms: Forms, text: Passages, kinds: Array) -> tuple[Array, Array]:
     against = _FOREIGN * np.where(clean, 2 * missing, np.maximum(missing - 1, 0))
     against += name * (_CLEAN_NAME * clean + _REPEATED_NAME * np.log(repeats))
     odds -= against[use]
+    careful = np.flatnonzero(clean[use])
+    odds[careful[~forms.plain(found.take(careful))]] = -np.inf
     sure = _probabilities(model, text, noise, odds, found.edits, use, passage[use], repeats[use])
     return at[use[sure > 0.5]], found.target[sure > 0.5]
 

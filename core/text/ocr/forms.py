@@ -12,7 +12,7 @@ from core.text.ocr.candidates import Candidates, telling
 from core.text.ocr.casing import Case, case_of
 from core.text.ocr.hashing import hash_words
 from core.text.ocr.language import englishness
-from core.text.ocr.letters import suspect_rows
+from core.text.ocr.letters import LOWER, lengths_of, suspect_rows
 from core.text.ocr.model import RepairModel, as_printed
 from core.text.ocr.wordlist import english
 from core.text.tokens import fold
@@ -84,9 +84,7 @@ class Forms:
             candidates=Candidates.joined([]),
         )
         odds = forms.examine(telling(words.text, rows, forms.listed) & (rates < _ESTABLISHED))
-        found = forms.candidates
-        plain = model.target_listed[found.target] & channel.by_shape(found.edits)
-        total = np.bincount(found.form, odds * plain, size)
+        total = np.bincount(forms.candidates.form, odds * forms.plain(forms.candidates), size)
         forms.telltale[:] = total / (total + 3) * (total > 1)
         return forms
 
@@ -132,6 +130,18 @@ class Forms:
         self.guess_rates[found.form[best]] = model.target_rates[found.target[best]]
         self.candidates = Candidates.joined([self.candidates, found])
         return odds
+
+    def plain(self, found: Candidates) -> Array:
+        """Which candidates are listed words, reached by alike shapes alone.
+
+        A changed ending of *a*, *i* or *o* does not count: *insecta* is Latin, not *insects*.
+        """
+        spellings, rows = self.model.spellings, self.rows.take(found.form, axis=0)
+        lengths = lengths_of(rows)
+        seen = LOWER[rows[np.arange(len(rows)), lengths - 1]] + (ord("a") - 1)
+        meant = spellings.data[spellings.starts[found.target + 1] - 2]
+        ending = (lengths > 4) & (seen != meant) & np.isin(seen, list(b"aio"))
+        return self.model.target_listed[found.target] & channel.by_shape(found.edits) & ~ending
 
     def _margin(self, numbers: Array) -> Array:
         case = self.case[numbers]
