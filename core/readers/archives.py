@@ -57,8 +57,8 @@ def members(path: str, format: str, allowance: Allowance) -> Iterator[Member]:
             allowance.spend(sum(entry.file_size for entry in entries), len(entries))
             for entry in entries:
                 link = stat.S_ISLNK(entry.external_attr >> 16)
-                opener = None if link else partial(_open_zipped, package, entry)
-                yield Member(_zipped_name(entry), entry.file_size, opener)
+                unzip = None if link else partial(_open_zipped, package, entry)
+                yield Member(_zipped_name(entry), entry.file_size, unzip)
         return
     with streams.uncompressed(path) as file, tarfile.open(fileobj=file, mode="r|") as tar:
         for info in tar:
@@ -68,7 +68,7 @@ def members(path: str, format: str, allowance: Allowance) -> Iterator[Member]:
                 yield Member(info.name, info.size, opener)
             tar.members.clear()  # type: ignore[attr-defined]
         # A tar ends with empty blocks; ``tarfile`` stops as quietly where they are missing.
-        if tar.fileobj.tell() < tar.offset + tarfile.BLOCKSIZE:  # type: ignore[union-attr]
+        if tar.fileobj.tell() < tar.offset + tarfile.BLOCKSIZE:
             raise EOFError
 
 

@@ -5,7 +5,7 @@ import zipfile
 from lxml import etree
 
 from core.errors import Mistake
-from core.readers.markup import SEALED, Element, first, name_of, value
+from core.readers.markup import SEALED, Element, every, name_of, value
 from core.readers.prose import LINE, PARAGRAPH, paragraphs, text_of
 from core.readers.record import Options, Record, Records, Source, at_most_a_record, known
 
@@ -27,9 +27,9 @@ def read(source: Source, options: Options) -> Records:
         main = min(name for name in names if name.startswith("word/document"))
         parts = [_part(package, name) for name in (main, "word/footnotes.xml", "word/endnotes.xml")]
         properties = _part(package, "docProps/core.xml")
-    styled = first(parts[0], ".//pStyle")
-    titled = styled is not None and "Title" in styled.attrib.values()
-    heading = text_of(styled.getparent().getparent(), _layout) if titled else ""
+    styles = every(parts[0], ".//pPr/pStyle")
+    titles = (style.getparent().getparent() for style in styles if "Title" in style.attrib.values())
+    heading = next((text_of(title, _layout) for title in titles), "")
     yield Record(
         paragraphs(text_of(part, _layout) for part in parts if part is not None),
         title=value(properties, "title") or heading,

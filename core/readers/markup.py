@@ -49,6 +49,8 @@ def elements(source: Source, options: Options, *names: str) -> Iterator[Element]
             except etree.XMLSyntaxError as error:
                 failure = Mistake(_cause(error, not block, options))
             for _, element in parser.read_events():
+                if failure and (not block or _is_last(element)):
+                    break  # the parser closes what was open when it failed
                 yield _expanded(element) if entities else element
                 element.clear(keep_tail=True)
                 before = element.getprevious()
@@ -64,6 +66,11 @@ def elements(source: Source, options: Options, *names: str) -> Iterator[Element]
             block = file.read(1 << 16)
     if not names:
         yield _expanded(root) if entities else root
+
+
+def _is_last(element: Element) -> bool:
+    chain = (element, *element.iterancestors())
+    return not any(one.tail or one.getnext() is not None for one in chain)
 
 
 def root_of(source: Source, options: Options) -> Element:

@@ -116,7 +116,7 @@ def _dates(source: Source, options: Options) -> Iterator[str]:
 
 def _clean(record: Record) -> None:
     record.text = _storable(record.text)
-    record.title = " ".join(_storable(record.title).split())
+    record.title = _storable(record.title).strip()
     record.metadata = _storable(record.metadata)
 
 

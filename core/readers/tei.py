@@ -98,8 +98,8 @@ def _dates(header: Element, printed: Element, body: Element) -> Iterator[str]:
             yield f"{min(years)}/{max(years)}"
         yield start or end or ""
     for citation in every(printed, "p") + every(printed, "bibl"):
-        years = set(re.findall(r"(?<![\d/-])1[4-9]\d\d(?![\d/-])", citation.text or ""))
-        yield years.pop() if len(years) == 1 and not len(citation) else ""
+        years = re.findall(r"(?<![\d/-])1[4-9]\d\d(?![\d/-])", citation.text or "")
+        yield years[0] if len(set(years)) == 1 and not len(citation) else ""
 
 
 def _sources_above(date: Element) -> int:

@@ -13,11 +13,13 @@ def rows(source: Source, options: Options) -> Rows:
     with (
         damage_named(),
         source.open() as file,
-        CalamineWorkbook.from_filelike(file, load_merged_cells=False) as book,
+        CalamineWorkbook.from_filelike(file) as book,
     ):
         yield from of_sheets({name: _lines(book, name) for name in book.sheet_names}, options)
 
 
 def _lines(book: CalamineWorkbook, name: str) -> Iterator[Line]:
-    for number, cells in enumerate(book.get_sheet_by_name(name).iter_rows(), 1):
+    for number, cells in enumerate(
+        book.get_sheet_by_name(name, load_merged_cells=False).iter_rows(), 1
+    ):
         yield number, list(map(written, cells))

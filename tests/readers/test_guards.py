@@ -168,6 +168,12 @@ def test_a_file_that_is_cut_short_is_named(read, name):
         assert all(cause.startswith(f"in/{name}") and "cut short" in cause for cause in refused)
 
 
+@pytest.mark.parametrize("rest", [b"", b"</wrong></p></text.cr></text></article></page></issue>"])
+def test_the_records_before_the_damage_are_kept_and_the_broken_one_is_not(read, rest):
+    result = read({"gale.xml": making.GALE.partition(b"Dear.")[0] + rest})
+    assert (result.each("title"), len(result.refused)) == (["Corn"], 1)
+
+
 @settings(max_examples=400)
 @given(name=st.sampled_from(list(SOUND)), data=st.data())
 def test_damage_never_stops_the_other_files(read, name, data):
