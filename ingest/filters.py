@@ -43,8 +43,14 @@ def document_url(slug: str, id: str, start: int | None = None, end: int | None =
 
 
 @register.filter
-def percent(share: float | None) -> str:
-    return "–" if share is None else f"{share:.0%}"
+def percent(share: float | None, places: int = 0) -> str:
+    return "–" if share is None else f"{share:.{places}%}"
+
+
+@register.filter
+def sureness(confidence: float) -> str:
+    """No computed name is certain."""
+    return f"{min(confidence, 0.99):.0%} sure"
 
 
 @register.filter

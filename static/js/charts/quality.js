@@ -12,7 +12,7 @@ export function draw(element, { periods }) {
     return documents ? p.address(element.dataset.search, { q: `date:${ends[0].slice(0, 4)}-${ends.at(-1).slice(0, 4)}`, from: ends[0], to: ends.at(-1), sort: "date" }) : null;
   });
   const bars = ([key, title]) => ({ title, traces: [{
-    type: "bar", x, y: periods.map((period) => period[key]), marker: { color: "#9c937f" }, showlegend: false, customdata,
+    type: "bar", x, width: periods.map(({ span }) => 0.92 * (span[1] - span[0])), y: periods.map((period) => period[key]), marker: { color: "#9c937f" }, showlegend: false, customdata,
     hovertext: periods.map((period) => `${period.label}: ${p.figure(period[key])} ${title.toLowerCase()}`),
   }] });
   const lines = ([key, title], row) => ({ title, rate: true, traces: Object.entries({ before: "As printed", after: "Repaired" }).map(([when, name], n) => ({
@@ -22,9 +22,9 @@ export function draw(element, { periods }) {
   })) });
   const panels = [...Object.entries(COUNTS).map(bars), ...Object.entries(RATES).map(lines), bars(["clusters", "Clusters"])];
   const axis = p.timeAxis(periods[0].span[0], periods.at(-1).span[1], element.clientWidth);
-  const layout = { height: 150 * panels.length, showlegend: true, bargap: 0.1, xaxis: { ...axis, anchor: `y${panels.length}` } };
+  const layout = { height: 150 * panels.length, showlegend: true, xaxis: { ...axis, anchor: `y${panels.length}` } };
   const traces = panels.flatMap((panel, n) => {
-    const top = 1 - n / panels.length, rate = panel.rate ? { tickformat: ".1%", rangemode: "normal" } : {};
+    const top = 1 - n / panels.length, rate = panel.rate ? { tickformat: ".1~%", rangemode: "normal" } : {};
     layout[`yaxis${n ? n + 1 : ""}`] = { ...p.valueAxis(panel.title), ...rate, domain: [Math.max(top - 0.85 / panels.length, 0), top] };
     return panel.traces.map((trace) => ({ ...trace, yaxis: `y${n ? n + 1 : ""}` }));
   });

@@ -8,7 +8,7 @@ const percent = (share) => `${Math.round(share * 100)}%`;
 const centre = ({ span }) => (span[0] + span[1]) / 2;
 
 export function draw(element, { term, methods, frequency }) {
-  const wide = element.clientWidth > 700, left = wide ? 250 : 105, labelLength = wide ? 38 : 16;
+  const wide = element.clientWidth > 700, left = wide ? 250 : 105, labelLength = wide ? 44 : 16;
   const link = (method, part, period = null) => p.address(`?${element.dataset.view}`, { method, part, period });
   const shared = methods[0];
   const panels = [
@@ -32,7 +32,7 @@ export function draw(element, { term, methods, frequency }) {
   let top = total;
   const traces = panels.flatMap((panel, n) => {
     const suffix = n ? n + 1 : "", bottom = top - HEADING - panel.height;
-    layout[`yaxis${suffix}`] = { ...panel.axis, automargin: false, domain: [bottom / total, (top - HEADING) / total] };
+    layout[`yaxis${suffix}`] = { ...panel.axis, automargin: false, ticklabelstandoff: 4, domain: [bottom / total, (top - HEADING) / total] };
     layout.annotations.push({
       text: `<b>${panel.heading}</b>`, showarrow: false, xref: "paper", x: 0, xanchor: "left", xshift: wide ? 0 : -100,
       yref: "paper", y: (top - HEADING) / total, yanchor: "bottom", font: { color: p.MUTED, size: 11 },
@@ -56,7 +56,7 @@ function shares({ method, periods, paths }, link, labelLength) {
     y: [...run.map((n) => path.high[n]), ...run.toReversed().map((n) => path.low[n])],
   })));
   const lines = paths.map((path, number) => ({
-    type: "scatter", mode: "lines+markers", name: p.plain(path.label, labelLength), showlegend: true, x, y: path.shares, cliponaxis: false,
+    type: "scatter", mode: "lines+markers", name: p.wrapped(path.label, labelLength), showlegend: true, x, y: path.shares, cliponaxis: false,
     line: { color: p.colour(path.colour), width: 2.2 }, marker: { symbol: p.SYMBOLS[number % 8], size: 7 },
     customdata: path.shares.map((share, n) => (share === null ? null : link(method, path.id, n))),
     hovertext: path.shares.map((share, n) => share === null ? "" :
@@ -95,15 +95,18 @@ function lanes({ method, periods, paths }, link, labelLength) {
   const labels = [], traces = [], joints = [];
   for (const path of paths) {
     const lane = {}, colour = p.colour(path.colour);
-    const all = path.units.flatMap((unit) => unit.clusters.map((cluster) => periods[cluster.period].span));
-    const [from, to] = [Math.min(...all.flat()), Math.max(...all.flat())];
-    traces.push({
-      type: "bar", orientation: "h", base: [from], x: [to - from], y: [labels.length], width: 0.7, marker: { color: p.colour(path.colour, 0.2) },
-      hovertext: [`Path: <b>${p.plain(path.label, 60)}</b>`], customdata: [link(method, path.id)],
-    });
+    const alone = path.units.length === 1;
+    const all = path.units.flatMap((unit) => unit.clusters.flatMap((cluster) => periods[cluster.period].span));
+    const [from, to] = [Math.min(...all), Math.max(...all)];
+    if (!alone) {
+      traces.push({
+        type: "bar", orientation: "h", base: [from], x: [to - from], y: [labels.length], width: 0.7, marker: { color: p.colour(path.colour, 0.2) },
+        hovertext: [`Path: <b>${p.plain(path.label, 60)}</b>`], customdata: [link(method, path.id)],
+      });
+    }
     labels.push(`<b>${p.plain(path.label, labelLength - 2)}</b>`);
     for (const unit of path.units) {
-      const y = labels.push(p.plain(unit.label, labelLength)) - 1;
+      const y = (alone ? labels.length : labels.push(p.plain(unit.label, labelLength))) - 1;
       const spans = unit.clusters.map((cluster) => periods[cluster.period].span);
       const most = Math.max(...path.units.flatMap((one) => one.clusters.map((cluster) => cluster.uses)), 1);
       lane[unit.id] = { y, from: spans[0][0], to: spans.at(-1)[1], label: unit.label };
