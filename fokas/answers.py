@@ -33,6 +33,7 @@ def everything(search: Search, given: SearchParameters, listed: bool = True) -> 
     return {
         "query": search.query.text,
         "read_as": search.reading,
+        "stands_for": search.forms(),
         "count": search.count,
         "occurrences": search.occurrences,
         "added": search.gains(),

@@ -17,6 +17,7 @@ from core.query.parser import checked, parse
 from core.query.plan import required
 from core.query.snippets import snippets_in
 from core.query.tree import OWN_FIELDS, Node, Or, Phrase, describe, phrases
+from core.query.words import commonest_forms
 from fokas.engines import engine
 from ingest.access import Archive
 
@@ -81,6 +82,16 @@ class Search:
     def reading(self) -> str:
         excluded = ", ".join(f"“{name}”" for name in self.query.not_in)
         return describe(self.query.tree) + (f", except inside {excluded}" if excluded else "")
+
+    def forms(self, most: int = 12) -> list[dict[str, Any]]:
+        """For each wildcard or fuzzy word: the commonest words that it stands for."""
+        words = (w for p in phrases(self.query.tree) if not p.field for w in p.words)
+        vocabularies = [part.corpus.vocabulary for part in self.parts]
+        return [
+            {"word": word.text, "forms": commonest_forms(vocabularies, word, most)}
+            for word in dict.fromkeys(words)
+            if not word.literal and word.text.strip("*?")
+        ]
 
     def gains(self) -> list[dict[str, Any]]:
         """For each added name: the documents that have it, and that the query alone misses."""

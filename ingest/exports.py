@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any
@@ -12,6 +13,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 _CHUNK = 1 << 16
+_FORMULA = re.compile(r"[\t\r]|\s*[=+@-]").match
 
 
 def csv_download(
@@ -28,8 +30,7 @@ def timeline_download(name: str, series: list[dict[str, Any]]) -> StreamingHttpR
 
 
 def jsonl_download(name: str, rows: Iterable[dict[str, Any]]) -> StreamingHttpResponse:
-    lines = (orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows)
-    return download(name, "jsonl", "application/x-ndjson", lines)
+    return download(name, "jsonl", "application/x-ndjson", _jsonl(rows))
 
 
 def download(
@@ -39,6 +40,16 @@ def download(
     return StreamingHttpResponse(
         chunks, content_type=kind, headers={"Content-Disposition": disposition}
     )
+
+
+def _jsonl(rows: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    chunk = bytearray()
+    for row in rows:
+        chunk += orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+        if len(chunk) > _CHUNK:
+            yield bytes(chunk)
+            chunk.clear()
+    yield bytes(chunk)
 
 
 def _csv(rows: Iterable[Sequence[Any]]) -> Iterator[str]:
@@ -56,10 +67,6 @@ def _csv(rows: Iterable[Sequence[Any]]) -> Iterator[str]:
 
 def _cell(value: Any) -> Any:
     """A spreadsheet runs a cell that starts like a formula. An apostrophe keeps it text."""
-    if isinstance(value, dict | list):
-        return orjson.dumps(value).decode()
-    if isinstance(value, str) and (
-        value[:1] in ("\t", "\r") or value.lstrip()[:1] in tuple("=+-@")
-    ):
-        return f"'{value}"
-    return value
+    if isinstance(value, str):
+        return f"'{value}" if _FORMULA(value) else value
+    return orjson.dumps(value).decode() if isinstance(value, dict | list) else value

@@ -1,12 +1,12 @@
 """The last word on which documents match, where, and how well."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from core.arrays import Array, distinct
+from core.arrays import Array, distinct, joined
 from core.corpus.corpus import Corpus
 from core.errors import Mistake
 from core.query.fields import in_field
@@ -20,12 +20,15 @@ _K1, _B = 1.2, 0.75
 # A step handles one occurrence once. A query may take this many, or one for each word there is.
 MOST_STEPS = 100_000_000
 
+_Wanted: TypeAlias = Literal["counts", "spans", "marks"]
+
 
 class _Found(NamedTuple):
     """What a node finds in a piece. Spans lie only in the documents that match."""
 
     documents: Array  # a mask
     scores: Array
+    counts: Array  # of the spans, before those that overlap are made one
     spans: Spans
     marks: Spans  # the same, but a proximity match is marked word by word
 
@@ -54,23 +57,23 @@ class Matcher:
             )
         found, scores = np.zeros(len(documents), bool), np.zeros(len(documents))
         counts = np.zeros((len(self.labels), len(documents)), np.int32)
-        row = None if self._longer or len(self.labels) > 1 else self._rows.get(query)
+        wanted: _Wanted = "counts" if self._countable(query) else "spans"
         for piece in pieces(self.corpus, np.flatnonzero(documents)):
-            here = piece.documents
-            if row and len(row.singles) == 1:
-                counts[0, here] = own = piece.count_marked(row.anchors.among(piece.words))
-                found[here], scores[here] = own > 0, self._score(query, piece, own)
-                continue
-            found[here], scores[here], spans, _ = self._whole(query, piece, marked=False)
-            for label in self.labels.values():
-                starts = spans.start[spans.label == label] if len(self.labels) > 1 else spans.start
-                counts[label, here] = piece.counts(starts)
+            here, whole = piece.documents, self._whole(query, piece, wanted)
+            found[here], scores[here], spans = whole.documents, whole.scores, whole.spans
+            if wanted == "counts":
+                counts[0, here] = whole.counts
+            elif len(self.labels) == 1:
+                counts[0, here] = piece.counts(spans.start)
+            else:
+                for label in np.flatnonzero(np.bincount(spans.label)):
+                    counts[label, here] = piece.counts(spans.start[spans.label == label])
         return Hits(self, query, found, scores, counts)
 
     def locate(self, query: Node, documents: Array, marked: bool = False) -> Iterator[Spans]:
         """The occurrences, or the marks, in some documents given as sorted numbers."""
         for piece in pieces(self.corpus, documents):
-            found = self._whole(query, piece, marked)
+            found = self._whole(query, piece, "marks" if marked else "spans")
             yield piece.placed(found.marks if marked else found.spans, self.corpus)
 
     def _prepare(self, query: Node) -> None:
@@ -83,9 +86,18 @@ class Matcher:
                 self._rows[node] = row = Row.of(self.corpus.vocabulary, node.words)
                 self._weights[node] = self._weight(row)
 
-    def _whole(self, query: Node, piece: Piece, marked: bool) -> _Found:
+    def _countable(self, query: Node) -> bool:
+        """Whether hits are single words that cannot overlap, so that no position is needed."""
+        rows = [self._rows[phrase] for phrase in phrases(query) if phrase in self._rows]
+        near = any(isinstance(node, Near) for node in nodes(query))
+        if near or self._longer or len(self.labels) > 1 or any(len(r.singles) > 1 for r in rows):
+            return False
+        entries = joined([row.anchors.entries for row in rows])
+        return len(rows) < 2 or len(distinct(entries)) == len(entries)
+
+    def _whole(self, query: Node, piece: Piece, wanted: _Wanted) -> _Found:
         excluded = Spans.together([row.find(piece.words) for row in self._longer])
-        reading = _Reading(self, piece, excluded, marked)
+        reading = _Reading(self, piece, excluded, wanted)
         found = reading.find(query, np.ones(len(piece.documents), bool))
         return found._replace(spans=found.spans.merged(), marks=found.marks.merged())
 
@@ -155,7 +167,7 @@ class _Reading:
     matcher: Matcher
     piece: Piece
     excluded: Spans
-    marked: bool
+    wanted: _Wanted
 
     def find(self, node: Node, documents: Array, nested: bool = False) -> _Found:
         """``nested`` in a proximity search, an inner one gives all its matches, overlapping too."""
@@ -163,6 +175,9 @@ class _Reading:
         if not documents.any():
             return self._holds(documents)
         match node:
+            case Phrase(field=None) if self.wanted == "counts":
+                marked = self.matcher._rows[node].anchors.among(piece.words)
+                return self._counted(node, piece.count_marked(marked) * documents)
             case Phrase(field=None):
                 spans = piece.keep(self.matcher._rows[node].find(piece.words), documents)
                 spans.label[:] = self.matcher.labels[node.added]
@@ -186,21 +201,27 @@ class _Reading:
             return self._all(documents, found)
         spans = find_near([one.spans for one in found], node.distance, piece.starts)
         spans = spans if nested else apart(spans)
-        marks = (one.marks.only(one.marks.inside(spans)) for one in found)
-        return self._at(node, spans, list(marks) if self.marked else [])
+        return self._at(node, spans, (one.marks.only(one.marks.inside(spans)) for one in found))
 
     def _holds(self, documents: Array) -> _Found:
-        return _Found(documents, np.zeros(len(documents)), _NOWHERE, _NOWHERE)
+        none = np.zeros(len(documents), np.int64)
+        return _Found(documents, none, none, _NOWHERE, _NOWHERE)
 
-    def _at(self, node: Node, spans: Spans, marks: list[Spans]) -> _Found:
-        counts = self.piece.counts(spans.start)
+    def _counted(self, node: Node, counts: Array) -> _Found:
         scores = self.matcher._score(node, self.piece, counts)
-        return _Found(counts > 0, scores, spans, Spans.together(marks) if self.marked else _NOWHERE)
+        return _Found(counts > 0, scores, counts, _NOWHERE, _NOWHERE)
+
+    def _at(self, node: Node, spans: Spans, marks: Iterable[Spans]) -> _Found:
+        marked = Spans.together(list(marks)) if self.wanted == "marks" else _NOWHERE
+        return self._counted(node, self.piece.counts(spans.start))._replace(
+            spans=spans, marks=marked
+        )
 
     def _all(self, documents: Array, found: list[_Found]) -> _Found:
         return _Found(
             documents,
-            documents * sum((one.scores for one in found), 0.0),
+            documents * sum(one.scores for one in found),
+            documents * sum(one.counts for one in found),
             Spans.together([self.piece.keep(one.spans, documents) for one in found]),
             Spans.together([self.piece.keep(one.marks, documents) for one in found]),
         )

@@ -2,6 +2,8 @@
 
 import fnmatch
 import re
+from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -22,6 +24,18 @@ def keys_for(vocabulary: Vocabulary, word: Word) -> Array:
     places = vocabulary.keys.starting_with(prefix)
     keys = _all_keys(vocabulary) if not prefix else vocabulary.keys.take(np.array(places, int))
     return (similar(keys, word) + places.start).astype(np.uint32)
+
+
+def commonest_forms(vocabularies: Sequence[Vocabulary], word: Word, most: int) -> list[str]:
+    """The keys that a word stands for, by how often they are read anywhere."""
+    totals: Counter[str] = Counter()
+    for vocabulary in vocabularies:
+        keys = keys_for(vocabulary, word)
+        keys = keys[np.argsort(-vocabulary.key_count[keys], kind="stable")[:most]]
+        totals.update(
+            dict(zip(vocabulary.keys.take(keys), vocabulary.key_count[keys], strict=True))
+        )
+    return [key for key, _ in totals.most_common(most)]
 
 
 def similar(keys: list[str], word: Word) -> Array:

@@ -47,6 +47,13 @@ def test_fields_can_be_searched_and_a_slip_is_named(api):
     assert "paper, tags" in api.mistake(q="tea", filter="papr:Times")
 
 
+def test_the_words_behind_a_pattern_are_shown(api):
+    assert api.search("s*l* sea~ lorem")["stands_for"] == [
+        {"word": "s*l*", "forms": ["sells"]},
+        {"word": "sea", "forms": ["tea"]},
+    ]
+
+
 def test_marks_count_code_points(api):
     (hit,) = api.search('"Sri Lanka sells"')["results"]
     assert marked(hit) == ["Sri Lanka sells"]
