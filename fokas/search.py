@@ -188,7 +188,7 @@ def _search(archive: Archive, query: Query) -> Part:
     return _match(archive, query)._replace(archive=archive)
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=16)
 def _match(archive: Archive, query: Query) -> Part:
     """Kept, because a reader goes on to the next page, the documents and the export."""
     corpus = archive.build.corpus

@@ -9,7 +9,7 @@ from core.arrays import Array, distinct, mask_of
 from core.corpus.catalogue import Catalogue
 from core.query.tree import OWN_FIELDS, Phrase
 from core.query.words import in_case, similar
-from core.text.tokens import fold, words_of
+from core.text.tokens import WORD, fold
 
 
 class _Field(NamedTuple):
@@ -37,15 +37,21 @@ def in_field(catalogue: Catalogue, phrase: Phrase) -> Array:
 
 @lru_cache(maxsize=16)
 def _read(catalogue: Catalogue, field: str) -> _Field:
+    import polars as pl
+
+    if field not in (*OWN_FIELDS, *catalogue.fields) or not len(catalogue):
+        return _Field([], [], *np.empty((2, 0), int))
     if field in OWN_FIELDS:
-        values = getattr(catalogue, field).tolist()
+        values = pl.Series(getattr(catalogue, field).tolist())
     else:
-        values = [catalogue.value(facet) for facet in catalogue.fields.get(field, ())]
-    numbers: dict[str, int] = {}
-    rows = [[numbers.setdefault(w, len(numbers)) for w in [*words_of(v), ""]] for v in values]
+        facets = catalogue.fields[field]
+        values = pl.Series(catalogue.facets.take(np.array(facets))).str.slice(len(field) + 1)
+    rows = pl.select(pl.concat_list(values.str.extract_all(WORD), pl.lit(""))).to_series()
+    row = rows.explode()
+    words = row.unique().sort()
     return _Field(
-        list(numbers),
-        list(map(fold, numbers)),
-        np.array([number for row in rows for number in row], np.int32),
-        np.repeat(np.arange(len(rows)), [len(row) for row in rows]),
+        words.to_list(),
+        list(map(fold, words)),
+        row.cast(pl.Enum(words)).to_physical().to_numpy(),
+        np.repeat(np.arange(len(rows), dtype=np.int32), rows.list.len().to_numpy()),
     )

@@ -55,7 +55,7 @@ class Matcher:
                 "The query is too broad: its words are too common. Use rarer words, fewer "
                 "wildcards or fewer words near each other, or narrow the dates."
             )
-        found, scores = np.zeros(len(documents), bool), np.zeros(len(documents))
+        found, scores = np.zeros(len(documents), bool), np.zeros(len(documents), np.float32)
         counts = np.zeros((len(self.labels), len(documents)), np.int32)
         wanted: _Wanted = "counts" if self._countable(query) else "spans"
         for piece in pieces(self.corpus, np.flatnonzero(documents)):

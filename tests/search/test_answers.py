@@ -164,6 +164,7 @@ def test_several_collections_are_searched_as_one(api, new_api):
     lines = api.rows("search/concordance.csv", **asked, sort="left")
     assert [line["left"].split()[-1] for line in lines][:3] == ["Assam", "Ceylon", "lorem"]
     assert api.search(**asked, filter="region:India")["count"] == 1
+    assert api.search("tea region:India", with_="fresh")["count"] == 1
 
     type(other.collection).objects.filter(slug="fresh").update(public=False)
     for route in ("search/", "search/export.csv", "search/concordance/"):
