@@ -19,8 +19,6 @@ from core.text.tokens import fold
 
 # The log odds by which a repair must win against a listed word, a name, and an acronym.
 _LISTED_MARGIN, _NAME_MARGIN, _ACRONYM_MARGIN = 1.0, 1.0, 1.5
-# A form this common in the text as it was meant tells nothing of noise.
-_ESTABLISHED = 1e-6
 # The log probability of punctuation, with no space, between two words.
 _UNSPACED = -6.0
 
@@ -83,7 +81,7 @@ class Forms:
             stops=np.zeros(size, np.int32),
             candidates=Candidates.joined([]),
         )
-        odds = forms.examine(telling(words.text, rows, forms.listed) & (rates < _ESTABLISHED))
+        odds = forms.examine(telling(words.text, rows, forms.listed))
         total = np.bincount(forms.candidates.form, odds * forms.plain(forms.candidates), size)
         forms.telltale[:] = total / (total + 3) * (total > 1)
         return forms
