@@ -10,6 +10,7 @@ from celery import Celery, signals
 from celery.exceptions import SecurityWarning
 from django.conf import settings
 
+from core.errors import Mistake
 from ingest.presence import BUILDS, REQUESTS
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
@@ -50,6 +51,13 @@ def prepare() -> None:
     """Make the default broker's tables, which processes that start together would race for."""
     from filelock import FileLock
 
+    try:
+        app.connection_for_write().transport  # noqa: B018  (this loads the broker's driver)
+    except Exception as error:
+        raise Mistake(
+            f"TEVO_BROKER_URL cannot be used ({error}). It starts with redis://, rediss:// or "
+            "amqp://, and Redis needs the extra `servers`."
+        ) from error
     if _OWN_FILE:
         with FileLock(settings.TEVO_HOME / "migrate.lock"):
             with closing(sqlite3.connect(_OWN_FILE, timeout=60)) as database:

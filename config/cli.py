@@ -11,20 +11,29 @@ _NEED_NO_DATABASE = {"help", "check", "version", "--version", "migrate", "makemi
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     import django
+    from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
     arguments = sys.argv[1:]
-    django.setup()
+    try:
+        django.setup()
+    except (ImproperlyConfigured, ValueError, OSError) as error:
+        hint = ". Install the extra `servers`." if "psycopg" in str(error) else ""
+        sys.exit(f"A setting is wrong: {error}{hint}")
     if arguments in ([], ["-h"], ["--help"]):
         _usage()
         return
     if arguments[0] not in _NEED_NO_DATABASE and not {"-h", "--help"} & set(arguments):
         try:
             prepare_database()
-        except django.db.OperationalError as error:
+        except django.db.DatabaseError as error:
             sys.exit(f"The database cannot be opened: {error}")
     try:
         execute_from_command_line(["tevo", *arguments])
+        sys.stdout.flush()
+    except BrokenPipeError:  # whatever read the output has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
     except KeyboardInterrupt:
         sys.exit(130)
 

@@ -8,8 +8,17 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 
 _get = os.environ.get
+
+
+def _number(name: str, default: int) -> int:
+    text = _get(name, "").strip() or str(default)
+    if not text.isdecimal() or int(text) == 0:
+        raise ImproperlyConfigured(f"{name} must be a whole number above 0, not “{text}”.")
+    return int(text)
+
 
 TEVO_HOME = (
     Path(_get("TEVO_HOME") or platformdirs.user_data_path("tevo-fokas")).expanduser().resolve()
@@ -25,14 +34,14 @@ TEVO_SITE_URL = _get("TEVO_SITE_URL", "").rstrip("/")
 TEVO_PROXY = _get("TEVO_PROXY") or ("127.0.0.1" if TEVO_SITE_URL.startswith("https:") else "")
 TEVO_DISCOVERY = _get("TEVO_DISCOVERY", "").lower() not in ("off", "no", "false", "0")
 TEVO_LOG_LEVEL = _get("TEVO_LOG_LEVEL", "").upper()
-TEVO_LEASE_SECONDS = float(_get("TEVO_LEASE_SECONDS") or 12)
+TEVO_LEASE_SECONDS = _number("TEVO_LEASE_SECONDS", 12)
 # How many, in how many seconds, for one caller.
 TEVO_RATES = {
-    "costly requests": (int(_get("TEVO_COSTLY_PER_MINUTE") or 120), 60),
+    "costly requests": (_number("TEVO_COSTLY_PER_MINUTE", 120), 60),
     "failed sign-ins": (5, 300),
     "sign-ins from here": (30, 300),
 }
-TEVO_LARGEST_UPLOAD = int(_get("TEVO_LARGEST_UPLOAD_MB") or 2048) << 20
+TEVO_LARGEST_UPLOAD = _number("TEVO_LARGEST_UPLOAD_MB", 2048) << 20
 
 TEVO_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 
@@ -40,15 +49,14 @@ TEVO_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
 def _secret_key() -> str:
     path = TEVO_HOME / "secret-key"
     if not path.exists():
-        scratch = path.with_suffix(f".{secrets.token_hex(8)}")
-        scratch.touch(mode=0o600)
-        scratch.write_text(secrets.token_urlsafe(50))
-        try:
-            path.hardlink_to(scratch)  # of two first starts, one wins
-        except FileExistsError:
-            pass
-        finally:
-            scratch.unlink()
+        from filelock import FileLock
+
+        with FileLock(TEVO_HOME / "migrate.lock"):
+            if not path.exists():  # of two first starts, one wins
+                scratch = path.with_suffix(".new")
+                scratch.touch(mode=0o600)
+                scratch.write_text(secrets.token_urlsafe(50))
+                scratch.replace(path)
     return path.read_text()
 
 
@@ -56,7 +64,10 @@ SECRET_KEY = _get("TEVO_SECRET_KEY") or _secret_key()
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
 if TEVO_SITE_URL:
-    ALLOWED_HOSTS.append(urlsplit(TEVO_SITE_URL).hostname or "")
+    _site = urlsplit(TEVO_SITE_URL)
+    if _site.scheme not in ("http", "https") or not _site.hostname or _site.path:
+        raise ImproperlyConfigured("TEVO_SITE_URL must be like https://example.org, with no path.")
+    ALLOWED_HOSTS.append(_site.hostname)
     CSRF_TRUSTED_ORIGINS = [TEVO_SITE_URL]
 if TEVO_SITE_URL.startswith("https:"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")

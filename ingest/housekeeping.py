@@ -106,7 +106,7 @@ def remove(collection: Collection) -> None:
     shutil.rmtree(uploads_folder() / collection.key.hex, ignore_errors=True)
     shutil.rmtree(collection.folder, ignore_errors=True)
     with transaction.atomic():
-        list(Collection.objects.select_for_update().filter(pk=collection.pk))
+        list(Collection.objects.select_for_update(no_key=True).filter(pk=collection.pk))
         list(
             Step.objects.select_for_update().filter(
                 run__in=collection.runs.all(), status__in=UNFINISHED

@@ -48,16 +48,20 @@ def renewing(work: Leased) -> Iterator[None]:
     if work.attempts > MOST_ATTEMPTS:
         raise Unavailable(f"Its process died {MOST_ATTEMPTS} times. It may have run out of memory.")
     finished = threading.Event()
-    length = timedelta(seconds=settings.TEVO_LEASE_SECONDS)
+    # The last holder may not have died, but been in one long call that let no other thread run.
+    length = timedelta(seconds=settings.TEVO_LEASE_SECONDS * 4 ** (work.attempts - 1))
 
     def renew() -> None:
-        while not finished.wait(length.total_seconds() / 4):
+        while not finished.wait(settings.TEVO_LEASE_SECONDS / 4):
             try:
                 still_held(work).update(lease=timezone.now() + length)
             except DatabaseError as error:
                 logger.warning("The lease on %s was not renewed: %s", work, error)
+                connection.close()
         connection.close()
 
+    if work.attempts > 1:
+        still_held(work).update(lease=timezone.now() + length)
     threading.Thread(target=renew, daemon=True).start()
     try:
         yield

@@ -59,7 +59,7 @@ class Progress:
 def progress_of(run: Run) -> Progress:
     steps = list(run.steps.defer("part"))
     now, rows, done_weight = run.finished or timezone.now(), [], 0.0
-    for stage in sorted(stages.ordered(), key=_depth):
+    for stage in stages.ordered():
         own = [step for step in steps if step.stage == stage.name]
         states = Counter(step.status for step in own)
         done = states[Status.DONE]
@@ -86,11 +86,6 @@ def progress_of(run: Run) -> Progress:
         counts=counts | {"refused": problems_of(run).count()},
         passed_over=dict(sum((Counter(r.get("passed_over", {})) for r in results), Counter())),
     )
-
-
-def _depth(stage: stages.Stage) -> int:
-    """How many stages must run one after the other before this one."""
-    return max((1 + _depth(stages.STAGES[name]) for name in stages.waits_for(stage)), default=0)
 
 
 def problems_of(run: Run) -> QuerySet[Problem]:

@@ -26,7 +26,7 @@ logger = logging.getLogger(__name__)
 def _in_turn(collection_id: int) -> Iterator[None]:
     """Change a collection's runs while nobody else does, then plan whatever has become ready."""
     with transaction.atomic():
-        list(Collection.objects.select_for_update().filter(pk=collection_id))
+        list(Collection.objects.select_for_update(no_key=True).filter(pk=collection_id))
         yield
         while (run := queue(collection_id).first()) and _advance(run):
             pass

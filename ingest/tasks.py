@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
-from django.db.models import F, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -14,6 +14,8 @@ from ingest import leases, questions, runs
 from ingest.models import UNFINISHED, Question, Run, Status
 
 RESEND_AFTER = timedelta(seconds=15)
+# So that a run of thousands of steps neither floods the broker nor shuts out other runs.
+MOST_SENT, MOST_RESENT = 32, 8
 
 app = import_string(settings.CELERY_APP)
 logger = logging.getLogger(__name__)
@@ -54,7 +56,8 @@ def dispatch() -> None:
 def send_waiting() -> None:
     """Tell the workers of all work that is free, unless they were told a moment ago."""
     _send(answer, leases.free(Question.objects.filter(background=False)))
-    _send(run_step, runs.ready_steps())
+    for run in Run.objects.filter(status=Status.RUNNING).only("pk"):
+        _send(run_step, runs.ready_steps().filter(run=run))
     _send(answer_in_background, _next_in_background())
 
 
@@ -70,10 +73,13 @@ def _next_in_background() -> QuerySet[Question]:
 
 
 def _send(task: Any, rows: QuerySet[Any]) -> None:
+    """Send the first rows, and the very first again if their messages seem to have been lost."""
     now = timezone.now()
-    lapsed_since = Q(status=Status.RUNNING, sent__lt=F("lease"))
-    due = rows.filter(Q(sent=None) | Q(sent__lt=now - RESEND_AFTER) | lapsed_since)
-    for pk in list(due.values_list("pk", flat=True)):
+    first = rows.order_by("pk").values_list("pk", "sent", "lease")[:MOST_SENT]
+    for place, (pk, sent, lease) in enumerate(first):
+        lapsed = sent and lease and sent < lease
+        if sent and not lapsed and (place >= MOST_RESENT or now - sent < RESEND_AFTER):
+            continue
         try:
             task.delay(pk)
         except Exception as error:  # each transport has errors of its own
