@@ -17,6 +17,9 @@ _CUES = (
     "{new}, the former {old},",
     "{old}, which has become {new},",
     "{old}, under its new name of {new},",
+    "{old}, which will from this year on be known as {new},",
+    "{new}, as the old {old} is now called,",
+    "{old}, a name that gave way last year to {new},",
 )
 _PERSONAL_CUES = (
     "{new}, formerly {old},",
@@ -27,6 +30,8 @@ _PERSONAL_CUES = (
     "{old}, who became {new},",
     "{old}, who will henceforth be known to the world as {new},",
     "{old}, elected this year as {new},",
+    "{old} was chosen yesterday and took the name {new}",
+    "{new}, whom many still know by the name of {old},",
 )
 _WORD_CUES = ("{old}, or {new},", "{new} ({old})", "{new}, formerly called {old},")
 _SPLIT_CUES = ("{old}, now divided into {new},", "{new}, the successors of {old},", "{new}")
@@ -56,10 +61,10 @@ def change_of(old: str, kind: str | None, chance: random.Random) -> Change:
     words, way = words_of(old), chance.random()
     given = [word for word in words[:-1] if word.lower() not in TITLES]
     longest = max(words, key=len)
-    if way < 0.14 and len(longest) > 3 and not old.isupper():
+    if way < (0.2 if kind == "word" else 0.12) and len(longest) > 3 and not old.isupper():
         return Change((old.replace(longest, _respelt(longest, chance)),), concurrent=way < 0.04)
     if kind == "word":
-        part = words[0] if way < 0.7 else old
+        part = words[0] if way < 0.8 else old
         made = _derived(part, chance) if way < 0.35 else _word(chance)
         new = old.replace(part, made.lower(), 1)
         return Change((new,), told(new, _WORD_CUES, 0, 0, 0, 1, 2))

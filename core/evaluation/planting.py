@@ -40,6 +40,7 @@ def plant(
             planted += garden.replace(subject)
     for subjects, wanted in (
         (garden.any_names(), count * STABLE_FOR_EACH),
+        (garden.names("person"), count // 2),  # a successor in office is no new name
         (garden.terms(), count),
     ):
         for _, subject in zip(range(wanted), subjects, strict=False):
@@ -59,12 +60,13 @@ class _Garden:
         return self._drawn(Subject.among(self.build, self.build, n) for n in self._shuffled(
             names, self.build.mentions.documents[names]))  # fmt: skip
 
-    def names(self) -> Iterator[Subject]:
+    def names(self, kind: str | None = None) -> Iterator[Subject]:
         """Names of people, places and bodies; people come up more often than they would."""
         build, names = self.build, self.build.profiles.name
         person = build.types.votes[names].argmax(axis=1) == 0
         order = self._shuffled(names, build.mentions.documents[names], 1 + 2 * person)
-        return self._drawn(Subject.among(build, build, n) for n in order if _is_plain(build, n))
+        plain = (Subject.among(build, build, n) for n in order if _is_plain(build, n))
+        return self._drawn(subject for subject in plain if kind in (None, subject.kind))
 
     def terms(self) -> Iterator[Subject]:
         terms = terms_of(self.build)

@@ -31,8 +31,6 @@ def _follow(
         for change in _changes(answer)
         if change["order"] == order and (since is None or (change["year"] - since) * sign > 0)
     ]
-    # Of the likely names on this side, the nearest in time comes next; the rest lie beyond it.
-    changes = [c for c in changes if (changes[0]["year"] - c["year"]) * sign > 3][:1] or changes
     splits = [change for change in changes if change["relation"] == "split" and sign > 0]
     links = []
     for change in splits or changes[:1]:
@@ -49,7 +47,7 @@ def _changes(answer: Json) -> Iterator[Json]:
     for entry in sorted(answer["direct"] + answer["indirect"], key=lambda e: -e["confidence"]):
         if entry["likely"] and entry["change_year"] and entry["relation"] != "concurrent":
             yield entry | {"year": entry["change_year"]}
-            if first := entry.get("first_change"):
+            if (first := entry.get("first_change")) and first["order"] == "earlier":
                 yield entry | first
 
 

@@ -15,13 +15,15 @@ REACH = 14
 
 # After these comes the older name, or the newer one.
 BACKWARD = "formerly nee born erstwhile previously hitherto originally heretofore"
-FORWARD = """now renamed rechristened became become becomes henceforth hereafter changed taken took
-    assumed adopted chose chosen"""
+FORWARD = "now renamed rechristened became become becomes henceforth hereafter"
+TAKING = "changed taken took takes assumed adopted chose chosen"  # these need the word *name*
 FILLERS = """the which who that is was were are has have had been be will as known called named
     termed styled spelt spelled its his her their name title to of by or then since officially
     elected more better we it"""
-NAMING = """formerly renamed rename renaming rechristened christened nee alias erstwhile styled
-    known called named name spelt spelled previously hitherto henceforth termed"""
+NAMING = "formerly renamed rename renaming rechristened christened nee alias erstwhile name"
+CALLED = "called named known styled termed spelt spelled"  # these need one of the next before them
+PASSIVE = """is was are were be been being now also then once so since commonly usually better
+    previously hitherto henceforth we they"""
 SUCCESSION = """successor successors succeeded succeed predecessor replace replaced replaces
     replacing replacement superseded dissolution dissolved merged split divided heir heirs"""
 BECOMING = """now former then become became becomes becoming changed change transformed
@@ -77,11 +79,17 @@ def meetings(subject: Subject, spans: Array) -> Meetings:
     third = np.searchsorted(names, last) - np.searchsorted(names, first)
     before = corpus.around(np.minimum(own[:, 0], other[:, 0]), last, 4)[:, :4]
     bare, joined = between - among("the").sum(axis=1), among("and")
-    announced = among(NAMING, before).any(axis=1)
-    backward, forward = among(BACKWARD), among(FORWARD)
+    announced = among(NAMING, before).any(axis=1) & ~among("in", before).any(axis=1)
+    backward, taking = among(BACKWARD), among(TAKING)
+    forward = among(FORWARD) | taking & among("name title").any(axis=1, keepdims=True)
     plain = (backward | forward | among(FILLERS)).sum(axis=1) == between
+    passive = np.roll(among(PASSIVE), 1, axis=1) | (kinds < Gap.SPACE)
+    naming = among(NAMING) & ~np.roll(among("in"), 2, axis=1) | among(CALLED) & passive
+    naming = (naming & ~np.roll(among("for on upon to"), -1, axis=1)).any(axis=1)
     # *Born of*, *taken by*, *is now the*: without *name*, these must lead straight to the other.
-    plain &= among(NAMING).any(axis=1) | ~among("of by to as that", corpus.words[last - 1])
+    plain &= among(f"name {CALLED}").any(axis=1) | ~among(
+        "of by to as that", corpus.words[last - 1]
+    )
     order = (forward.any(axis=1).astype(int) - backward.any(axis=1)) * plain
     order[announced & among("from", before[:, -1]) & (bare == 1) & among("to")[:, 0]] = 1
     cue = np.select(
@@ -91,7 +99,7 @@ def meetings(subject: Subject, spans: Array) -> Meetings:
             (bare == 0) & (kinds[:, 0] == Gap.OPEN),
             (bare == 1) & among("or")[:, 0],
             (bare == joined.sum(axis=1)) & ((bare > 0) | (kinds[:, 0] == Gap.COMMA)),
-            (third <= 1) & among(NAMING).any(axis=1) & ((third == 0) | (between <= 9)),
+            naming & ((third == 0) | (third == 1) & (between <= 9) & ~joined.any(axis=1)),
             (third > 0) | among("a an", corpus.words[last - 1]),
             announced & (between <= 5) & ~joined.any(axis=1),
             among(SUCCESSION).any(axis=1) & (between <= 9),

@@ -10,6 +10,7 @@ from core.corpus.passages import passage
 from core.names import handover, spelling
 from core.names.candidates import Candidates, evidence_for
 from core.names.cues import Cue
+from core.names.doubts import REASONS
 from core.names.profiles import evidence_of, step_at
 
 Json = dict[str, Any]
@@ -42,7 +43,6 @@ def entry_for(candidates: Candidates, name: int, pooled: bool = True) -> Json:
         spans = stock.mentions.spans(stock.mentions.of(name))
         evidence = evidence_of(corpus, profiles.months, spans[:, 0], 0 * spans[:, 0], 1)[0]
     step, direction, both = _turn(candidates, evidence, candidates.steps)
-    lead = handover.lead(candidates.evidence, evidence[None], profiles.exposure)[0, step]
 
     met = candidates.meetings
     own = np.flatnonzero((met.name == stock.forms.pool[name]) & (met.cue > Cue.APART))
@@ -51,8 +51,9 @@ def entry_for(candidates: Candidates, name: int, pooled: bool = True) -> Json:
     cues, said = met.cue[own], int(np.sign(met.later[own].sum()))
 
     order, year = 0, None
-    moves = lead * -direction > 0.25 or both > (0.2 if (cues >= Cue.BECOMING).any() else 1)
-    if len(candidates.steps) and moves and (said != direction or both > 0.5):
+    old, new = (candidates.evidence, evidence)[::-direction]
+    moves = len(candidates.steps) and handover.gives_way(old, new, profiles.exposure, step)
+    if (moves and (said != direction or both > 0.5)) or (said == -direction and both > 0.2):
         order, year = -direction, _year(candidates, evidence, step, direction)
     elif said:
         # Use does not show the change, so it is dated by the first text that states it.
@@ -105,7 +106,7 @@ def _turn(candidates: Candidates, evidence: Array, steps: Array) -> tuple[int, i
 def _year(candidates: Candidates, evidence: Array, step: int, direction: int) -> int:
     old, new = (candidates.evidence, evidence)[::-direction]
     profiles = candidates.profiles
-    step = handover.change_step(old, new, step, handover.reach(len(profiles.exposure)))
+    step = handover.change_step(old, new, profiles.exposure, step)
     year = int(profiles.months[step]) // 12
     nearest = (min(max(year, first), last) for first, last in candidates.periods)
     return min(nearest, key=lambda known: abs(known - year), default=year)
@@ -133,11 +134,11 @@ def reasons(features: dict[str, float], entry: Json, subject: str) -> list[str]:
         found.append("Names or words that seldom stand far from one also stand beside the other.")
     if features["alike to look at"] > 0.45:
         found.append("They are spelt alike, or share a rare word.")
-    return found
+    return found + [reason for doubt, reason in REASONS.items() if features[doubt]]
 
 
 def _relation(subject: str, other: str, cues: Array, changed: bool) -> str:
-    if spelling.is_respelling(subject, other):
+    if spelling.is_respelling(subject, other) and not spelling.is_derived(subject, other):
         return "spelling"
     if spelling.is_acronym(subject, other) or spelling.is_acronym(other, subject):
         return "concurrent"

@@ -5,20 +5,25 @@ import numpy as np
 from core.arrays import Array
 from core.names import handover, spelling
 from core.names.candidates import Candidates
-from core.names.cues import Cue, entries_of
+from core.names.cues import Cue
+from core.names.doubts import doubts
+from core.names.kinds import kinds
 from core.names.profiles import VIEWS
 from core.names.subject import own_words
-from core.names.titles import HONORIFICS, TITLES, untitled
-from core.text.lexicon import Word
-from core.text.tokens import Gap
+from core.names.titles import untitled
 
 Features = dict[str, Array]
 
+STRAY_SHARE = 0.1
+
 
 def features_of(candidates: Candidates) -> Features:
-    found = _time(candidates) | _contexts(candidates) | _cues(candidates)
-    found |= _looks(candidates) | _kinds(candidates)
-    told = np.minimum(found["stated"] + found["naming cue"] + found["becoming cue"], 1)
+    found = _time(candidates) | _cues(candidates) | _looks(candidates) | kinds(candidates)
+    rare = candidates.profiles.evidence[candidates.rows, -1] < STRAY_SHARE * candidates.evidence[-1]
+    found["stray spelling"] = rare & (found["respelt"] > 0) & (found["difference in height"] > 1)
+    found |= _contexts(candidates, found["stray spelling"])
+    cues = ("stated", "naming cue", "becoming cue", "succession cue")
+    told = np.minimum(np.sum([found[cue] for cue in cues], axis=0), 1)
     moves = np.clip(found["handover"], 0, 2)
     look = found["alike to look at"] * (1 - found["one is derived from the other"])
     look *= 1 - 0.5 * found["one inside the other"]
@@ -36,11 +41,8 @@ def features_of(candidates: Candidates) -> Features:
     found["respelt, alike in context"] = found["respelt"] * context
     found["respelt, and far rarer"] = found["respelt"] * found["difference in height"]
     found["respelt, and hardly used"] = found["respelt"] * found["hardly used"]
-    # A successor in office takes over a name's frequency and its contexts too.
-    untied = (1 - found["same given name"]) * (1 - found["respelt"])
-    found["people, with nothing to tie them"] = (
-        found["people"] * untied * (1 - np.minimum(1.5 * found["stated"] + found["brackets"], 1))
-    )
+    found["alike to look at, and listed together"] = look * found["listed together"]
+    found |= doubts(candidates, found)
     return {name: np.asarray(values, np.float32) for name, values in found.items()}
 
 
@@ -89,25 +91,33 @@ def _time(c: Candidates) -> Features:
     return found
 
 
-def _contexts(c: Candidates) -> Features:
+def _contexts(c: Candidates, stray: Array) -> Features:
+    """A stray misprint of the subject has its very contexts, and is no measure for the rest."""
+
+    def against_the_best(values: Array, floor: float = 1e-3) -> Array:
+        return np.clip(values / (values[~stray].max(initial=0) + floor), -1, 1)
+
     found = {}
+    across, unique = c.likeness_across_turn
     for index, view in enumerate(VIEWS):
-        overall, across = c.likeness[index, c.rows], c.likeness_across_turn[index]
-        found[f"likeness of {view}"] = (overall + across) / 2
-    found["likeness of documents"] = c.likeness_across_turn[-1]
-    scaled = [values / max(values.max(), 1e-3) for values in found.values()]
+        found[f"likeness of {view}"] = (c.likeness[index, c.rows] + across[index]) / 2
+    found["likeness of documents"] = across[-1]
+    scaled = [against_the_best(values) for values in found.values()]
     found["words against the best"], found["names against the best"] = scaled[:2]
     found["slots against the best"], found["documents against the best"] = scaled[2:]
-    found["context against the best"] = np.prod(scaled, axis=0) ** 0.5
+    found["context against the best"] = np.prod(scaled, axis=0).clip(0) ** 0.5
     # A cosine from few uses is low, whatever they are uses of.
     few = 1 / np.sqrt(c.stock.mentions.documents[c.names])
     found["alike in words and names, from few uses"] = (scaled[0] + scaled[1]) * few
     found["few uses"] = few
-    for view, overall in zip(VIEWS, c.likeness[:, c.rows], strict=True):
-        found[f"{view} over all years"] = overall / max(overall.max(), 1e-3)
+    for index, view in enumerate(VIEWS):
+        found[f"{view} over all years"] = against_the_best(c.likeness[index, c.rows])
+        found[f"{view} that it alone shares"] = 10 * c.unique_likeness[index].clip(-0.1, 0.2)
+        found[f"{view} that it alone shares at the turn"] = 10 * unique[index].clip(-0.1, 0.2)
+    found["documents that it alone shares at the turn"] = 10 * unique[-1].clip(-0.1, 0.2)
     heir = c.inheritance[c.rows]
     found["companions taken over"] = np.sqrt(heir)
-    found["companions against the best"] = heir / (heir.max() + 0.02)
+    found["companions against the best"] = against_the_best(heir, 0.02)
     return found
 
 
@@ -124,7 +134,8 @@ def _cues(c: Candidates) -> Features:
         "stated": np.log1p(np.maximum(cues[:, Cue.STATED] - 0.01 * met, 0)).clip(0, 1.5),
         "stated in the order of time": np.sign(said * -c.turn[1]) * (len(c.steps) > 0),
         "naming cue": beyond_chance[:, Cue.NAMING].clip(0, 1.5),
-        "becoming cue": beyond_chance[:, [Cue.BECOMING, Cue.SUCCESSION]].sum(axis=1).clip(0, 1.5),
+        "becoming cue": beyond_chance[:, Cue.BECOMING].clip(0, 1.5),
+        "succession cue": beyond_chance[:, Cue.SUCCESSION].clip(0, 1.5),
         "brackets": beyond_chance[:, Cue.BRACKET].clip(0, 2),
         "or": beyond_chance[:, Cue.OR].clip(0, 1.5),
         "share of meetings with a cue": cues[:, Cue.BECOMING :].sum(axis=1) / (met + 2),
@@ -161,46 +172,4 @@ def _looks(c: Candidates) -> Features:
         "alike to look at": np.sqrt(alike * own_alike),
         "the shorter is like the longer": np.maximum(alike, own_alike),
         "shared words": np.sqrt(same * own_same),
-    }
-
-
-def _kinds(c: Candidates) -> Features:
-    corpus, stock, own = c.build.corpus, c.stock, c.subject.name
-    mentions, forms = stock.mentions, stock.forms
-    names = np.append(c.names, c.names[0] if own is None else own)
-    votes = stock.types.votes[names].astype(float)
-    votes[-1] *= own is not None
-    shares = (votes + 0.1) / (votes + 0.1).sum(axis=1, keepdims=True)
-
-    spans, owner = forms.spans(mentions, c.names, 60)
-    mine = c.spans[:: len(c.spans) // 60 + 1]
-    spans, owner = np.concatenate([spans, mine]), np.append(owner, [len(c.names)] * len(mine))
-    uses = np.bincount(owner)
-
-    def share(of_uses: Array) -> Array:
-        return np.bincount(owner, of_uses) / uses
-
-    def apart(values: Array) -> Array:
-        return np.abs(values[:-1].astype(float) - values[-1])
-
-    first = corpus.words[spans[:, 0]]
-    titled = share(entries_of(corpus.vocabulary, " ".join(sorted(HONORIFICS)))[first])
-    keys = [own_words(label) for label in (*c.labels, c.subject.label)]
-    person = np.maximum(shares[:, 0] * [len(key) > 1 for key in keys], np.minimum(titled * 8, 1))
-    person[np.array([key[0] in TITLES for key in keys]) & (shares[:, 0] > 0.15)] = 1
-    # A member of a body, or its government, is not what a thing is called.
-    role = np.array([label.split()[1:2] == ["of"] for label in (*c.labels, c.subject.label)])
-    role &= forms.bare[names] == names
-    adjective = c.build.lexicon.word_class[corpus.words[spans[:, 1] - 1]] == Word.ADJECTIVE
-    followed = c.build.lexicon.word_class[corpus.words[spans[:, 1]]] >= Word.NOUN
-    followed &= corpus.kinds(spans[:, 1]) == Gap.SPACE
-    person *= not c.subject.is_word
-    return {
-        "only one is something of something": apart(role),
-        "same type": np.sqrt(shares[:-1] * shares[-1]).sum(axis=1),
-        "people": np.sqrt(person[:-1] * person[-1]),
-        "only one a person": apart(person),
-        "only one an adjective": apart(share(adjective)),
-        "only one before nouns": apart(share(followed)),
-        "part of longer names": (1 - mentions.alone[c.names] / mentions.count(c.names)) ** 3,
     }

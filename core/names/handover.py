@@ -7,6 +7,7 @@ import numpy as np
 from core.arrays import Array
 
 TURNS_EACH_WAY = 3
+OLD_FALL = 1.0
 RETURN = 1.0  # the clarity that both handovers of a name that came back must have
 
 
@@ -106,11 +107,23 @@ def together(own: Array, other: Array) -> Array:
     return np.minimum(own, other) + 0.15 * np.maximum(own, other)
 
 
-def change_step(old: Array, new: Array, around: int, width: int) -> int:
-    """The step from which the new name's share of the two is higher: the likeliest near ``around``.
+def gives_way(old: Array, new: Array, exposure: Array, step: int) -> bool:
+    """Whether the old name falls, and the new one comes to a fair share of the two."""
+    for width in (reach(len(exposure)), len(exposure)):
+        falling, rising = (shift(sums, exposure, step, width) for sums in (old, new))
+        gain = rising.ratio - falling.ratio
+        if falling.ratio < -0.3 and gain > 1.5 and 3 * rising.after > falling.after:
+            return True
+    return False
 
+
+def change_step(old: Array, new: Array, exposure: Array, around: int) -> int:
+    """The likeliest step, near ``around``, from which the new name's share of the two is higher.
+
+    The old name's own fall counts too, for a new name may be in use long before it takes over.
     Where nothing is said for a while, it is the step at which the new name is next used.
     """
+    width = reach(len(exposure))
     first, last = max(around - 3 * width, 0), min(around + 3 * width, len(old) - 1)
     steps = np.arange(max(around - 2 * width, first + 1), min(around + 2 * width + 1, last))
     if not len(steps):
@@ -121,5 +134,9 @@ def change_step(old: Array, new: Array, around: int, width: int) -> int:
         shares.append((news + 0.01) / (olds + news + 0.02))
         likelihood += news * np.log(shares[-1]) + olds * np.log(1 - shares[-1])
     likelihood[shares[1] <= shares[0]] = -np.inf
-    best = np.flatnonzero(likelihood >= likelihood.max() - 1e-3)[-1]
-    return int(steps[best]) if np.isfinite(likelihood[best]) else around
+    if not np.isfinite(likelihood.max()):
+        return around
+    fall = np.minimum(shift(old, exposure, steps, width).z, 0) ** 2 / 2
+    early = (new[steps] - new[first]) / (new[last] - new[first] + 1)
+    likelihood += OLD_FALL * fall * (early[likelihood.argmax()] > 0.1)
+    return int(steps[np.flatnonzero(likelihood >= likelihood.max() - 1e-3)[-1]])

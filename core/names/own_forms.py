@@ -24,7 +24,10 @@ def own_forms(candidates: Candidates) -> list[Json]:
     if own is None or subject.is_word:
         return []
     entries = []
-    for form in [form for form in forms.of(mentions, own) if form != own][:MOST_OWN_FORMS]:
+    # A form without the whole name in it finds documents that the name does not.
+    others = [form for form in forms.of(mentions, own) if form != own]
+    others.sort(key=lambda form: mentions.keys[own] in mentions.keys[form])
+    for form in others[:MOST_OWN_FORMS]:
         person = forms.pool[form] == forms.pool[own]
         sure = UNRIVALLED * (_as_a_person if person else _as_a_style)(subject, own, form)
         why = ["It is the same name, with or without a title, given name or style of state."]

@@ -16,6 +16,7 @@ import orjson
 
 from core.arrays import Array
 from core.build import Build
+from core.names import doubts
 from core.names.candidates import Candidates
 from core.names.features import Features, features_of
 from core.names.subject import Stock, Subject
@@ -67,7 +68,8 @@ def confidence(
     if not len(own.names):
         return np.empty(0)
     odds = weigh(weights.contest, contest(subject, own, weights.features, look))
-    return np.asarray(1 / (1 + np.exp(-odds)))
+    doubted = np.any([own.features[doubt] for doubt in doubts.REASONS], axis=0)
+    return np.asarray(np.where(doubted, doubts.MOST_CONFIDENCE, 1) / (1 + np.exp(-odds)))
 
 
 def contest(subject: Subject, own: Shortlist, first: dict[str, float], look: Look) -> Features:
@@ -88,6 +90,7 @@ def contest(subject: Subject, own: Shortlist, first: dict[str, float], look: Loo
         "score": scores,
         "lead over the best rival": lead.clip(0, 4),
         "behind the best rival": (-lead).clip(0, 4),
+        "behind, but alike to look at": (-lead).clip(0, 4) * own.features["alike to look at"],
         "asked back": asked,
         "higher score when asked back": (back - scores).clip(-4, 4),
         "lead when asked back": back_lead.clip(0, 4),
@@ -122,5 +125,6 @@ def _standing(own: Shortlist, first: dict[str, float], bare: Array) -> tuple[Arr
     """Each score, and its lead. A name has one successor, as a rule, and one predecessor; so a
     candidate's rivals are the other things on its side of time."""
     scores, side, family = weigh(first, own.features), own.features["later"], bare[own.names]
-    rivals = (side[:, None] == side) & (family[:, None] != family) & (own.features["acronym"] == 0)
+    rivals = (side[:, None] == side) & (family[:, None] != family)
+    rivals &= (own.features["acronym"] == 0) & (own.features["stray spelling"] == 0)
     return scores, scores - np.where(rivals, scores, NO_SCORE).max(axis=1)

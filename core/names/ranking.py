@@ -53,7 +53,7 @@ class Ranking:
             return []
         rare = self.documents <= MISPRINT_SHARE * self.candidates.evidence[-1]
         weak = self.confidence < ranker.LIKELY
-        found = np.flatnonzero(rare & weak & (self.features["respelt, alike in context"] > 0.02))
+        found = np.flatnonzero(rare & weak & (self.features["respelt, alike in context"] > 0.1))
         return sorted(found.tolist(), key=lambda index: -self.confidence[index])
 
     @cached_property
@@ -114,7 +114,7 @@ class Ranking:
             "confidence": round(choice.confidence, 3),
             "likely": likely,
         }
-        if choice.confidence < 0.1 and entry["relation"] != "spelling":
+        if choice.confidence < 0.2 and index not in self.misprints:
             entry["relation"] = "unknown"
         if likely and entry["change_year"]:
             entry["first_change"] = first_change(self.candidates, name)

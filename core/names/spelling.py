@@ -44,18 +44,18 @@ def likeness(a: str, b: str) -> float:
 
 
 def is_respelling(a: str, b: str) -> bool:
-    """One edit apart, or two in long words. What the two names share does not make them long."""
+    """One edit apart; or two, in long words, or in the vowels of one word of several."""
     one, other = (
         "".join(word for word in own_words(x) if word not in own_words(y))
         for x, y in ((a, b), (b, a))
     )
     if letters(a) == letters(b):
         return True
-    shortest = min(len(one), len(other))
+    shortest, shared = min(len(one), len(other)), len(letters(a)) > len(one)
     edits = OSA.distance(one, other)
-    return (
-        not a.isupper() and shortest > 2 and edits <= 1 + (shortest > 5 and len(one + other) > 12)
-    )
+    long = shortest > 5 and len(one + other) > 12
+    same_consonants = shared and shortest > 4 and _skeleton(one) == _skeleton(other)
+    return not a.isupper() and shortest > 2 and edits <= 1 + (long or same_consonants)
 
 
 def is_derived(a: str, b: str) -> bool:

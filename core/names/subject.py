@@ -82,7 +82,10 @@ class Subject:
     def kind(self) -> str | None:
         if self.is_word:
             return "word"
-        return None if self.name is None else self.stock.types.kind(self.name)
+        if self.name is None:
+            return None
+        pool = self.stock.forms.pool
+        return "person" if (pool == pool[self.name]).sum() > 1 else self.stock.types.kind(self.name)
 
     def shares_a_word(self, other: str) -> bool:
         return not set(own_words(self.label)).isdisjoint(own_words(other))

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from core.arrays import Array, hash_spans, joined, scramble, shifted
+from core.arrays import Array, hash_spans, joined, offsets, scramble, shifted
 from core.build import Build
 from core.corpus.corpus import Corpus
 from core.names.forms import Forms
@@ -22,7 +22,7 @@ from core.storage import whole_folder
 from core.text.lexicon import Word
 from core.text.tokens import Gap, Shape
 
-MOST_TERMS = 7000  # of words, and as many of phrases
+MOST_TERMS = 9000  # of words, and as many of phrases
 ERAS = 12
 USES_IN_AN_ERA = 120  # about this many of each term's are kept
 LEAST_CHANGE = 2  # between the rates before and after some era
@@ -151,12 +151,15 @@ def _changing(corpus: Corpus, start: Array, stop: Array, term: Array, eligible: 
     evidence = np.cumsum(_sums(held, step + 1, len(months) + 1)[:-1], axis=1)
     evidence -= evidence[:, :1]
 
-    words = np.cumsum(np.bincount(era, corpus.sizes, ERAS))
-    past, whole = words[:-1] / max(words[-1], 1), evidence[:, -1:]
-    before = np.cumsum(_sums(held, era, ERAS)[:-1], axis=1)[:, :-1]
-    ratio = (before + 2) / (whole * past + 2) / ((whole - before + 2) / (whole * (1 - past) + 2))
+    # A term may come and go, so every run of eras is set against the rest.
+    first, last = np.triu_indices(ERAS + 1, 1)
+    words = offsets(np.bincount(era, corpus.sizes, ERAS).astype(np.int64))
+    sums = np.pad(np.cumsum(_sums(held, era, ERAS)[:-1], axis=1), ((0, 0), (1, 0)))
+    part = ((words[last] - words[first]) / max(words[-1], 1)).astype(np.float32)
+    inside, whole = sums[:, last] - sums[:, first], sums[:, -1:]
+    ratio = (inside + 4) / (whole * part + 4) / ((whole - inside + 4) / (whole * (1 - part) + 4))
     change = np.abs(np.log(ratio)).max(axis=1)
-    best = np.argsort(-change - 0.4 * np.log1p(whole[:, 0]), kind="stable")
+    best = np.argsort(-change.clip(0, 2.5) - 0.6 * np.log1p(whole[:, 0]), kind="stable")
     chosen = best[change[best] >= np.log(LEAST_CHANGE)][:MOST_TERMS]
 
     # The first uses of a rising word and the last of a falling one are all kept.

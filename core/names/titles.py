@@ -11,6 +11,7 @@ _OTHERS = """vice prime minister foreign congressman mayor secretary chairman ju
     highness royal holiness eminence his her"""
 
 FEMININE = set(_FEMININE.split())
+COURTESIES = {"mr", "mrs", "miss", "ms", "mme", "madame", "dr", "sir", "dame", "his", "her"}
 HONORIFICS = set(_CERTAIN.split())
 TITLES = FEMININE | HONORIFICS | set(_OTHERS.split())
 
