@@ -1,17 +1,47 @@
 """Are known new senses found, and in time? Is nothing found when the dates are shuffled?"""
 
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from core.build import Build
+from core.errors import Mistake
+from core.evaluation.gold import read_rows, year_in
 from core.text.tokens import keys_of
+
+
+class SenseCase(NamedTuple):
+    """A word that gained a sense about ``onset``; or, with no onset, a word of one sense."""
+
+    corpus: str
+    word: str
+    onset: int | None
+    cues: list[str]
 
 
 class Finding(NamedTuple):
     path: dict[str, Any]
     delay: int
+
+
+def sense_cases(path: Path, collection: str | None = None) -> list[SenseCase]:
+    """Given a ``collection``, only its rows are read, and the file needs no column ``corpus``."""
+    cases = []
+    for row in read_rows(path, "word", *([] if collection else ["corpus"])):
+        onset = year_in(row, "onset", path) if row.get("onset") else None
+        cues = [cue for cue in row.get("cues", "").split() if keys_of(cue)]
+        if not keys_of(row["word"]) or bool(cues) != (onset is not None):
+            raise Mistake(
+                f"In {path}, the row “{','.join(row.values())}” needs a word, "
+                "and either both an onset and cues, or neither."
+            )
+        if collection in (None, corpus := row.get("corpus", collection or "")):
+            cases.append(SenseCase(corpus, row["word"], onset, cues))
+    if not cases:
+        raise Mistake(f"{path} has no rows{f' for “{collection}”' if collection else ''}.")
+    return cases
 
 
 def find_sense(answer: dict[str, Any], onset: int, cues: list[str]) -> Finding | None:

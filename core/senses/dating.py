@@ -62,7 +62,7 @@ class Dating:
         return firsts
 
     def without_anachronisms(self, firsts: Array) -> Array:
-        """The groups, with each doubtful use that predates its sense moved to a sense of its time."""
+        """The groups, with a doubtful use that predates its sense moved to a sense of its time."""
         attested = self.months[:, None] >= months_of(self.corpus, firsts)
         own = self.groups.argmax(axis=1)
         doubtful = (self.chances * self.groups).sum(axis=1) < 0.97

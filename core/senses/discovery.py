@@ -31,7 +31,7 @@ LEAST_REACHED = 0.15
 def discover_words(
     build: Build, encoder: str, answer: Callable[[str], Json] | None = None, most: int = CONFIRMED
 ) -> list[Json]:
-    """Best first. ``answer`` gives the full answer by usage for a term; a caller may cache those."""
+    """Best first. ``answer`` gives a term's full answer by usage; a caller may cache those."""
     found = []
     for term in shortlist(build, encoder, most):
         full = answer(term) if answer else senses_of(build, q=term, encoder=encoder)

@@ -3,9 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import combinations, groupby
+from typing import NamedTuple
 
 from core.senses.model import Cluster, Link, Unit
 from core.senses.similarity import Similarity
+
+
+class Tree(NamedTuple):
+    """The units of a path, in order of their first periods, and how they are related."""
+
+    units: list[Unit]
+    links: list[Link]
 
 
 def representative(clusters: Sequence[Cluster]) -> list[str]:
@@ -91,9 +99,7 @@ def relate(earlier: Unit, later: Unit, similarity: Similarity) -> Link | None:
     return link
 
 
-def find_paths(
-    units: Sequence[Unit], similarity: Similarity
-) -> list[tuple[list[Unit], list[Link]]]:
+def find_paths(units: Sequence[Unit], similarity: Similarity) -> list[Tree]:
     """Join related units into trees, strongest link first.
 
     The thesis joins any two trees that one link reaches. Without its loose matches, a fair share
@@ -112,7 +118,7 @@ def find_paths(
             tree |= dict.fromkeys(one + other, one + other)
     paths = {id(members): members for members in tree.values()}
     return [
-        (
+        Tree(
             sorted(members, key=units.index),
             [k for k in links if tree[k.earlier] is members and tree[k.later] is members],
         )
