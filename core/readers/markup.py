@@ -2,7 +2,9 @@
 
 import html.entities
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing
+from functools import partial
 from typing import Any, TypeAlias
 
 from lxml import etree
@@ -24,7 +26,8 @@ SEALED: dict[str, Any] = {
     "remove_pis": True,
 }
 
-_DECLARED = re.compile(rb"<\?xml[^>]*encoding\s*=")
+_BLOCK = 1 << 16
+_DECLARED = re.compile(rb"\s*<\?xml[^>]*encoding\s*=")
 
 
 def elements(source: Source, options: Options, *names: str) -> Iterator[Element]:
@@ -32,13 +35,11 @@ def elements(source: Source, options: Options, *names: str) -> Iterator[Element]
 
     An element is emptied once the next is asked for, so only one need be held at a time.
     """
-    with source.open() as file:
-        block = file.read(1 << 16).lstrip(b" \t\r\n")
-        declared = _DECLARED.match(block) or streams.marked_encoding(block)
+    with closing(_blocks(source, options)) as blocks:
+        block = next(blocks, b"").lstrip(b" \t\r\n")
         parser = etree.XMLPullParser(
             events=("end",) if names else (),
             tag=[f"{{*}}{name}" for name in names] or None,
-            encoding=None if declared else streams.encoding_of(source.path, options.encoding),
             **SEALED,
         )
         entities = b"<!DOCTYPE" in block.replace(b"\0", b"")
@@ -63,9 +64,21 @@ def elements(source: Source, options: Options, *names: str) -> Iterator[Element]
                 break
             if (held := held + len(block)) > LARGEST_RECORD:
                 raise Mistake(too_long("A document in it"))
-            block = file.read(1 << 16)
+            block = next(blocks, b"")
     if not names:
         yield _expanded(root) if entities else root
+
+
+def _blocks(source: Source, options: Options) -> Generator[bytes, None, None]:
+    """The file's bytes: as they are if it declares their encoding, else turned into UTF-8."""
+    with source.open() as file:
+        head = file.read(_BLOCK)
+        if options.encoding == "utf-8" or _DECLARED.match(head) or streams.marked_encoding(head):
+            yield head
+            yield from iter(partial(file.read, _BLOCK), b"")
+            return
+    with source.open_text(options) as text:
+        yield from map(str.encode, iter(partial(text.read, _BLOCK), ""))
 
 
 def _is_last(element: Element) -> bool:

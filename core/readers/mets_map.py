@@ -58,7 +58,7 @@ class Map:
                 use = " ".join(e.get("USE", e.get("ID", "")) for e in (file, file.getparent()))
                 href = _xlink(location, "href")
                 xml = href.lower().endswith(".xml") or "xml" in file.get("MIMETYPE", "")
-                yield file.get("ID"), href, xml and bool(re.search("(?i)alto|ocr|text", use))
+                yield file.get("ID", href), href, xml and bool(re.search("(?i)alto|ocr|text", use))
 
     def issue(self) -> dict[str, Any]:
         """What is said of the whole: by the issue's division, those around it, or the label."""

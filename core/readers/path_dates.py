@@ -22,9 +22,9 @@ _COUNTED = re.compile(
     r"|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=\d*[a-f])[0-9a-f]{24,}"
 )
 _YEAR, _MONTH, _DAY = r"1\d{3}|20\d\d", r"0[1-9]|1[0-2]", r"0[1-9]|[12]\d|3[01]"
-_MAY_BE_A_DATE = re.compile(
-    rf"0+|(?!1000)(?:{_YEAR})(?:(?:00|{_MONTH})(?:(?:00|{_DAY})(?:0\d)?)?)?"
-)
+# A number that stands alone is a year only from the age of print: 1001 is more likely a serial.
+_PRINTING = r"14[5-9]\d|1[5-9]\d\d|20[0-4]\d"
+_MAY_BE_A_DATE = re.compile(rf"0+|(?:{_PRINTING})(?:(?:00|{_MONTH})(?:(?:00|{_DAY})(?:0\d)?)?)?")
 _WORD = "|".join(sorted(MONTHS, key=len, reverse=True))
 _GAP = r"[-_./, ]"
 _FORMS = [
@@ -42,7 +42,7 @@ _FORMS = [
         (rf"({_YEAR})[-_./]({_MONTH})(?![a-z])", r"\2/\1"),
         (rf"(?<![a-z])(?:c|ca|circa)[-_. ]*({_YEAR})", r"c. \1"),
         (r"(1\d\d0|20\d0)s(?![a-z])", r"\1s"),
-        (rf"(?<!\d[a-z])(?<!\b[a-z])({_YEAR})(?![a-z]+\d)", r"\1"),
+        (rf"(?<!\d[a-z])(?<!\b[a-z])({_PRINTING})(?![a-z]+\d)", r"\1"),
     ]
 ]
 

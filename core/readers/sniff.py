@@ -135,7 +135,7 @@ def _package(path: str) -> str:
         with zipfile.ZipFile(path) as package:
             sizes = {member.filename: member.file_size for member in package.infolist()}
             kind = package.open("mimetype").read(100) if "mimetype" in sizes else b""
-    except (zipfile.BadZipFile, RuntimeError):
+    except (zipfile.BadZipFile, RuntimeError, ValueError):
         raise Mistake(
             "The file is cut short or damaged: it lacks a zip's table of contents."
         ) from None

@@ -10,6 +10,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,16 @@ from core.errors import Mistake
 GREATEST_SWELLING = 200
 ALWAYS_UNPACKED = 200_000_000
 
-DAMAGE = (Mistake, EOFError, OSError, lzma.LZMAError, zlib.error, zipfile.error, tarfile.TarError)
+DAMAGE = (
+    Mistake,
+    UnicodeError,
+    EOFError,
+    OSError,
+    lzma.LZMAError,
+    zlib.error,
+    zipfile.error,
+    tarfile.TarError,
+)
 
 _COMPRESSIONS: dict[bytes, Callable[..., Any]] = {
     rb"\x1f\x8b": gzip.open,
@@ -34,6 +44,15 @@ def cause_of(error: Exception) -> str:
     if isinstance(error, EOFError) or "unexpected end of data" in str(error):
         return "The file is cut short."
     return f"The file cannot be read: {getattr(error, 'strerror', None) or error}."
+
+
+def inflation(path: str) -> int:
+    """How many bytes a compressed file gains when it is read."""
+    size = 0
+    with uncompressed(path) as file, suppress(EOFError):
+        while isinstance(file.raw, _Bounded) and (block := file.read1(1 << 20)):
+            size += len(block)
+    return size
 
 
 def room_for(packed: int) -> int:

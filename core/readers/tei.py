@@ -76,7 +76,7 @@ def _record(tei: Element) -> Record:
 
 def _dates(header: Element, printed: Element, body: Element) -> Iterator[str]:
     """Dates of the work, best first. The file's own ``publicationStmt`` dates the digital copy."""
-    digital = every(printed, ".//bibl[@type='digitalSource']//date")
+    digital = every(printed, ".//bibl[@type='digitalSource']/date")
     found = [
         *every(header, ".//correspAction[@type='sent']/date"),
         *every(printed, ".//*[@type='firstEdition']//date"),

@@ -106,6 +106,8 @@ class Walk:
             self.passed_over[format.what] += 1
         elif format not in ("zip", "tar"):
             file.format = format
+            if allowance:
+                allowance.spend(streams.inflation(file.path), 0)
             self.files.append(file)
         elif nesting == archives.DEEPEST_NESTING:
             raise archives.TooLarge(f"It nests archives more than {nesting} deep.")

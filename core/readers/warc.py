@@ -44,7 +44,8 @@ def read(source: Source, options: Options) -> Records:
             # The library ends quietly at a record that is cut in its headers.
             if file.read(1) or captures.offset < file.tell() - len(b"\r\n\r\n"):
                 raise EOFError
-        except (ArchiveLoadFailed, StatusAndHeadersParserException) as error:
+        # The library raises AttributeError for a capture that has no address.
+        except (ArchiveLoadFailed, StatusAndHeadersParserException, AttributeError) as error:
             raise Mistake(f"The web archive is damaged: {str(error)[:100].strip()}") from None
 
 

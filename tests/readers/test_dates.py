@@ -105,6 +105,7 @@ def test_any_text_is_a_date_or_a_mistake(text):
         ("letters/IMG_20190503_1200", None),
         ("letters/page_1850", None),
         ("letters/A1850", None),
+        ("letters/1001", None),
         ("sn83045462/00008228", None),
     ],
 )

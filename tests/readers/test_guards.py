@@ -98,6 +98,7 @@ def test_what_swells_past_the_limit_is_refused_whole(read, monkeypatch):
         zipped(files),
         tarred(files, "gz"),
         gzip.compress(files["b.txt"].encode()),
+        zipped({f"{number}.gz": gzip.compress(b"x" * 900_000) for number in range(5)}),
         zipped({f"{number}.zip": small for number in range(5)}),
     ):
         result = read({"pack": content})

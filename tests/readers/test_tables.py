@@ -45,6 +45,7 @@ SAVED = {
     "book.ods": ods(ROWS),
     "list.json": json.dumps(OBJECTS, indent=1),
     "answer.json": json.dumps({"query": {"title": "x"}, "zone": [{"records": OBJECTS}]}),
+    "lists.json": json.dumps({"about": {"text": "x"}, "one": OBJECTS[:1], "two": OBJECTS[1:]}),
     "keyed.json": json.dumps({o["ID"]: {k: o[k] for k in ROWS[0][1:]} for o in OBJECTS}),
     "joined.json": "".join(json.dumps(one, indent=1) for one in OBJECTS),
     "lines.txt": "\r\n".join(map(json.dumps, OBJECTS)),
@@ -146,6 +147,12 @@ def test_identical_records_without_ids_are_all_kept_under_stable_ids(read):
     ids = read({"a.csv": "text\nCorn\nCorn\nTea\n"}).each("id")
     assert len(set(ids)) == 3
     assert set(read({"b.csv": "text\nTea\nCorn\nCorn\n"}).each("id")) == set(ids)
+
+
+def test_texts_inside_a_json_record_are_its_metadata(read):
+    record = {"replies": [{"text": "No"}], "text": "Corn"}
+    for content in (record, [record], {"data": [record]}):
+        assert read({"t.json": json.dumps(content)}).only.text == "Corn"
 
 
 def test_rows_without_text_are_counted(read):
