@@ -4,7 +4,6 @@ import pytest
 from django.test import override_settings
 
 from tests.search.shared import Api
-from tests.servers.opensearch import opensearch  # noqa: F401
 
 
 @pytest.fixture(scope="module", params=["tantivy", "elasticsearch"])

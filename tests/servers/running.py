@@ -30,7 +30,7 @@ def listening(port):
 @contextmanager
 def server_folder():
     """An empty folder for a server's data. pytest's own folders are closed to other users."""
-    folder = Path(tempfile.mkdtemp(prefix="tevo-server-"))
+    folder = Path(tempfile.mkdtemp(prefix="tevo-server-", dir="/tmp" if AS_ROOT else None))
     try:
         yield folder
     finally:

@@ -1,6 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from django.urls import reverse
+from django.utils.http import urlencode
+
 from ingest.access import Archive, archive_of
 from ingest.commands import QueryCommand
 
@@ -11,38 +14,43 @@ class Command(QueryCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         self.add_scope_arguments(parser)
-        parser.add_argument(
-            "--also", action="append", metavar="NAME", help="as in Ceylon>Sri Lanka@1972-"
-        )
-        parser.add_argument(
-            "--not-in", action="append", metavar="NAME", help="a longer name to leave out"
-        )
-        parser.add_argument("--with", action="append", metavar="SLUG", help="another collection")
-        parser.add_argument(
-            "--within", metavar="N", help="the most words between those joined by AND"
-        )
+        for name, value, meaning in [
+            ("--also", "NAME", "a name to add, as in 'Ceylon>Sri Lanka@1972-'"),
+            ("--not-in", "NAME", "a longer name inside which no hit counts"),
+            ("--with", "SLUG", "another collection to search too"),
+            ("--compare", "QUERY", "another query for the timeline"),
+        ]:
+            parser.add_argument(name, action="append", metavar=value, help=meaning)
+        parser.add_argument("--within", metavar="N", help="the most words among those of an AND")
         parser.add_argument("--sort", help="relevance, date, or --sort=-date")
         parser.add_argument("--interval", help="month, year or decade")
-        parser.add_argument("--page")
-        parser.add_argument("--page-size")
+        parser.add_argument("--by", metavar="FIELD", help="a field to stack the timeline by")
+        parser.add_argument("--page", metavar="N")
+        parser.add_argument("--page-size", metavar="N")
 
     def answer(self, archive: Archive, options: dict[str, Any]) -> dict[str, Any]:
         from fokas import answers
         from fokas.parameters import SearchParameters
         from fokas.search import Search
 
-        given = SearchParameters.read(options)
-        others = [
-            archive_of(self.collection(slug)) for slug in given["with"] if slug != options["slug"]
-        ]
-        return answers.everything(Search([archive, *others], given.query), given) | {"next": None}
+        given, slug = SearchParameters.read(options), options["slug"]
+        others = [archive_of(self.collection(other)) for other in given["with"] if other != slug]
+        answer = answers.everything(Search([archive, *others], given.query), given)
+        following = {name: options[name] for name in given.fields if name in options}
+        query = urlencode(following | {"page": given["page"] + 1}, doseq=True)
+        more = given.rows.stop < answer["count"]
+        return answer | {"next": f"{reverse('api-search', args=[slug])}?{query}" if more else None}
 
     def show(self, answer: dict[str, Any]) -> None:
-        self.say(
-            f"{answer['count']:,} documents, {answer['occurrences']:,} occurrences: {answer['read_as']}"
-        )
+        counts = f"{answer['count']:,} documents, {answer['occurrences']:,} occurrences"
+        self.say(f"{counts}: {answer['read_as']}")
+        for pattern in answer["stands_for"]:
+            self.say(f"{pattern['word']}: {', '.join(pattern['forms']) or 'no such word'}")
         for hit in answer["results"]:
             star = f"  ★ {', '.join(hit['added_by'])}" if hit["added_by"] else ""
-            self.say(f"\n{hit['date'] or 'undated'}  {hit['title']}  [{hit['id']}]{star}")
+            title = " ".join(hit["title"].split())
+            self.say(f"\n{hit['date'] or 'undated'}  {title}  [{hit['id']}]{star}")
             for snippet in hit["snippets"][:1]:
                 self.say(f"  …{' '.join(snippet['text'].split())}…")
+        if answer["next"]:
+            self.say("\nThere are more: use --page or --page-size.")
