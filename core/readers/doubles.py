@@ -49,14 +49,16 @@ def without_doubles(files: Iterable[File], listed: Iterable[File], options: Opti
         trusted = best.format in formats.OCR or (proofs[pair] >= _PROOFS and pair not in doubted)
         if trusted and best.format != other.format:
             return True
-        a, b = _words(best, options), _words(other, options)
-        if a is None or not b:
-            return a is None or b is not None or other.format == "pdf"
-        alike = len(a & b) * 2 >= max(len(a), len(b))
-        proofs[pair] += alike
-        if not alike:
+        a, b = _text(best, options), _text(other, options)
+        if a is None:  # it will be refused, and is to be mended rather than stood in for
+            return True
+        if b is None:  # a PDF beside a text is often the scan, with no text layer
+            return other.format == "pdf"
+        if not alike(a, b):
             doubted.add(pair)
-        return alike
+            return False
+        proofs[pair] += 1
+        return True
 
     kept = []
     for key, group in groups.items():
@@ -70,9 +72,12 @@ def _preference(file: File) -> tuple[int, bool, str]:
     return _ORDER.index(file.format), ".wet" in file.name, file.name
 
 
-def _words(file: File, options: Options) -> set[str] | None:
-    """None if it cannot be read: it will be refused, and is to be mended rather than replaced."""
+def _text(file: File, options: Options) -> str | None:
     record = next(as_given(file.source(), options), None)
-    if not isinstance(record, Record):
-        return None
-    return set(re.findall(r"\w{4,}", record.text.lower()) or record.text.split())
+    return record.text if isinstance(record, Record) else None
+
+
+def alike(one: str, other: str) -> bool:
+    """Whether two texts are versions of one: each has half of the other's longer words."""
+    a, b = (set(re.findall(r"\w{4,}", text.lower()) or text.split()) for text in (one, other))
+    return len(a & b) * 2 >= max(len(a), len(b))
