@@ -42,8 +42,8 @@ def accepted(archive: Archive, kinds: tuple[str, ...] = KINDS) -> list[Json]:
     return [*vouched.values(), *(p for p in computed if p["likely"] and not p["decision"])]
 
 
-def ready_kinds(build: Build) -> tuple[str, ...]:
-    return tuple(kind for kind in KINDS if questions.known(build, find, kind=kind))
+def are_found(build: Build) -> bool:
+    return questions.known(build, find, kind="names")
 
 
 def find(build: Build, kind: str) -> list[Json]:

@@ -22,7 +22,7 @@ def examples(archive: Archive) -> dict[str, Any]:
     found: dict[str, Any] = questions.remembered(archive.build, choose)
     if are_found(archive.build) and (words := changed_words(archive)):
         found["words"] = [word["term"] for word in words[:SHOWN]]
-    if "names" in discovery.ready_kinds(archive.build):
+    if discovery.are_found(archive.build):
         pairs = (pair for pair in discovery.accepted(archive, ("names",)) if not pair["decision"])
         found["names"] = list(dict.fromkeys(pair["old"] for pair in pairs))[:SHOWN]
     return found

@@ -33,11 +33,10 @@ FADED = 0.25
 
 def notes(archive: Archive, document: int, charge: senses.Charge) -> Json:
     """The marks so far. They are ``complete`` once discovery has been through the collection."""
-    found = _replaced(archive, document, discovery.ready_kinds(archive.build))
+    found = _replaced(archive, document)
     complete = True
     try:
-        for kind in discovery.KINDS:
-            discovery.renamings(archive, kind)
+        discovery.renamings(archive, "names")
         changed_words(archive)
     except questions.NotYet:
         complete = False
@@ -87,21 +86,17 @@ def _older_senses(archive: Archive, document: int, charge: senses.Charge) -> lis
     return found[:MOST_OF_A_KIND]
 
 
-def _replaced(archive: Archive, document: int, kinds: tuple[str, ...]) -> list[Json]:
+def _replaced(archive: Archive, document: int) -> list[Json]:
     """A name counts only where it stands as one: not *Guinea* in *Papua New Guinea*."""
     corpus, mentions = archive.build.corpus, archive.build.mentions
     year, only = corpus.catalogue.year[document], mask_of([document], len(corpus.sizes))
     rows = mentions.between(*corpus.starts[document : document + 2, None])[0]
     found: dict[str, Json] = {}
+    kinds = ("names",) if discovery.are_found(archive.build) else ()
     for pair in discovery.accepted(archive, kinds):
-        is_word = pair.get("type") == "word" or pair["old"].islower()
-        if (
-            not pair["year"]
-            or year >= pair["year"]
-            or (is_word and pair.get("relation") == "spelling")
-        ):
+        if not pair["year"] or year >= pair["year"]:
             continue
-        name = None if is_word else mentions.find(pair["old"])
+        name = None if pair["old"].islower() else mentions.find(pair["old"])
         if name is None:
             spans = find_words(corpus, Phrase.of(pair["old"]).words, only).pairs()
         else:
