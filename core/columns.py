@@ -10,8 +10,10 @@ from core.storage import Strings
 
 
 def series(strings: Strings | Iterable[str]) -> pl.Series:
-    values = strings.tolist() if isinstance(strings, Strings) else list(strings)
-    return pl.Series(values=values, dtype=pl.String)
+    if not isinstance(strings, Strings):
+        return pl.Series(values=list(strings), dtype=pl.String)
+    column = pl.Series([strings.parted().tobytes()]).cast(pl.String).str.split("\0").item()
+    return column.head(-1) if len(column) == len(strings) + 1 else series(strings.tolist())
 
 
 def picked(strings: Strings, indices: Array) -> pl.Series:
@@ -27,9 +29,8 @@ def picked(strings: Strings, indices: Array) -> pl.Series:
 
 
 def stored(column: pl.Series) -> Strings:
-    lines = column + "\n"
-    data = lines.str.join("").cast(pl.Binary).item()
-    return Strings(np.frombuffer(data, np.uint8), offsets(lines.str.len_bytes().to_numpy()))
+    data = pl.concat([column, series([""])]).str.join("\n").cast(pl.Binary).item()
+    return Strings(np.frombuffer(data, np.uint8), offsets(column.str.len_bytes().to_numpy() + 1))
 
 
 def groups(column: pl.Series) -> tuple[Array, Array]:

@@ -97,10 +97,14 @@ class Strings:
         starts, stops = self.starts[:-1][indices].tolist(), self.starts[1:][indices].tolist()
         return [str(data[a : b - 1], "utf-8") for a, b in zip(starts, stops, strict=True)]
 
-    def tolist(self) -> list[str]:
+    def parted(self) -> Array:
+        """The block with a zero after each string, which few hold, to be split all at once."""
         parted = self.data.copy()
         parted[self.starts[1:] - 1] = 0
-        lines = str(parted.data, "utf-8").split("\0")[:-1]
+        return parted
+
+    def tolist(self) -> list[str]:
+        lines = str(self.parted().data, "utf-8").split("\0")[:-1]
         return lines if len(lines) == len(self) else self.take(np.arange(len(self)))
 
     def find(self, string: str) -> int | None:

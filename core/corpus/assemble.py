@@ -1,6 +1,7 @@
 """Merge corpora into one, in date order, and write repairs into a corpus."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +12,7 @@ from core.columns import series, split, stored, union
 from core.corpus.catalogue import Catalogue
 from core.corpus.corpus import Corpus
 from core.corpus.entries import make_vocabulary, merge_separators, merge_vocabularies
-from core.corpus.writing import writing
-from core.storage import release
+from core.corpus.writing import Column, writing
 from core.text.repair import Repairs
 
 
@@ -33,11 +33,22 @@ def merge(corpora: Sequence[Corpus], kept: Sequence[Array], folder: Path) -> Non
     for (corpus, mask), place in zip(pairs, places, strict=True):
         lengths[place] = np.diff(corpus.starts)[mask]
     starts = offsets(lengths)
-    with writing(folder, starts, vocabulary, separators, catalogue) as (word_column, gap_column):
-        for (corpus, mask), place, entry, gap in zip(pairs, places, entries, gaps, strict=True):
-            runs = list(_runs(corpus.starts[:-1][mask], corpus.starts[1:][mask], starts[place]))
-            word_column.copy(corpus.words, entry, runs)
-            gap_column.copy(corpus.gaps, gap, runs)
+    runs = [
+        list(_runs(corpus.starts[:-1][mask], corpus.starts[1:][mask], starts[place]))
+        for (corpus, mask), place in zip(pairs, places, strict=True)
+    ]
+
+    def fill(column: Column, sources: list[Array], numbers: list[Array]) -> None:
+        for source in zip(sources, numbers, runs, strict=True):
+            column.copy(*source)
+
+    # Every other step waits for this one, so a second core is free for the second column.
+    sources = [[corpus.words for corpus in corpora], [corpus.gaps for corpus in corpora]]
+    with (
+        writing(folder, starts, vocabulary, separators, catalogue) as columns,
+        ThreadPoolExecutor(2) as threads,
+    ):
+        list(threads.map(fill, columns, sources, [entries, gaps]))
 
 
 def write_repaired(corpus: Corpus, repairs: Repairs, folder: Path) -> None:
@@ -109,9 +120,8 @@ def _gaps_used(corpus: Corpus, kept: Array) -> Array:
 
 def _count(corpus: Corpus, column: Array, documents: Array, size: int) -> Array:
     counts = np.zeros(size, np.int64)
-    for stretch in corpus.stretches(documents=documents):
+    for stretch in corpus.releasing(corpus.stretches(documents=documents)):
         np.add.at(counts, column[stretch], 1)
-    release(column)
     return counts
 
 

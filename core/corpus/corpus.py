@@ -17,7 +17,9 @@ from core.text.tokens import Gap, Shape
 
 # A dot after these does not end a sentence.
 _ABBREVIATIONS = "mr mrs ms messrs dr st ste mt ft gen col capt lieut lt gov sen rev prof hon mme"
-_WORDS_HELD = 1 << 24
+# A scan gives back the pages that it has read after so many words.
+WORDS_HELD = 1 << 24
+_FEW = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,19 +95,25 @@ class Corpus:
         for stretch in stretches:
             yield stretch
             read += stretch.stop - stretch.start
-            if read > _WORDS_HELD:
+            if read > WORDS_HELD:
                 release(self.words, self.gaps)
                 read = 0
 
-    def in_turns(self, read: Callable[..., Array], positions: Array, *more: Array) -> Array:
-        """``read`` of some sorted positions and what goes with them, a few at a time."""
-        by_place = np.searchsorted(positions, range(_WORDS_HELD, len(self.words), _WORDS_HELD))
-        results = []
-        for first, last in pairwise([0, *sorted(by_place.tolist()), len(positions)]):
-            for block in blocks(first, last, BLOCK // 4):
-                results.append(read(positions[block], *(values[block] for values in more)))
-            if len(by_place):
+    def turns(self, positions: Array) -> Iterator[slice]:
+        """Cut sorted positions into slices that fit the cache. Very many are read ``releasing``."""
+        edges = range(WORDS_HELD, len(self.words), WORDS_HELD) if len(positions) > _FEW else ()
+        cuts = sorted(np.searchsorted(positions, edges).tolist())
+        for first, last in pairwise([0, *cuts, len(positions)]):
+            yield from blocks(first, last, _FEW)
+            if cuts:
                 release(self.words, self.gaps)
+
+    def in_turns(self, read: Callable[..., Array], positions: Array, *more: Array) -> Array:
+        """``read`` of some sorted positions and what goes with them, a slice at a time."""
+        results = [
+            read(positions[some], *(values[some] for values in more))
+            for some in self.turns(positions)
+        ]
         return np.concatenate(results) if results else read(positions, *more)
 
     def kinds(self, positions: Array | slice) -> Array:
@@ -208,12 +216,10 @@ class Corpus:
 
     def around(self, starts: Array, stops: Array, width: int) -> Array:
         """The entries to the left and right of each span; 0 past the ends of its document."""
-        steps = np.arange(width)
-        left = self.words.take(starts[:, None] - 1 - steps, mode="wrap")
-        right = self.words.take(stops[:, None] + steps, mode="clip")
-        left *= np.logical_and.accumulate(left > 0, axis=1)
-        right *= np.logical_and.accumulate(right > 0, axis=1)
-        return np.hstack([left[:, ::-1], right])
+        steps, document = np.arange(width), self.document_at(starts)[:, None]
+        left = np.maximum(starts[:, None] - width + steps, self.starts[document] - 1)
+        right = np.minimum(stops[:, None] + steps, self.starts[document + 1] - 1)
+        return self.words.take(np.hstack([left, right]))
 
 
 def _spell(strings: Strings, numbers: Array) -> list[str]:

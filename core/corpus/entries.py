@@ -62,7 +62,7 @@ def merge_vocabularies(
             "count": count[rows],
         }
         frames.append(pl.DataFrame(columns))
-    vocabulary, place = _tabulate(pl.concat(frames), keys)
+    vocabulary, place = _tabulate(pl.concat(frames, rechunk=True), keys)
     places = [np.zeros(len(count), np.uint32) for count in counts]
     for whole, rows, part in zip(places, used, split(place, map(len, used)), strict=True):
         whole[rows] = part

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.arrays import Array, blocks
 from core.corpus.catalogue import Catalogue
+from core.corpus.corpus import WORDS_HELD
 from core.corpus.vocabulary import Separators, Vocabulary
 from core.storage import release, whole_folder
 
@@ -27,9 +28,13 @@ class Column(NamedTuple):
     def copy(self, source: Array, numbers: Array, runs: Iterable[tuple[int, int, int]]) -> None:
         """For each run, write ``numbers[source[start:stop]]`` from the run's third position on."""
         numbers = numbers.astype(self.dtype)
+        released = 0
         for start, stop, to in runs:
             for block in blocks(start, stop):
                 self.write(to + block.start - start, numbers.take(source[block]))
+                if block.stop > released + WORDS_HELD:
+                    release(source)
+                    released = block.stop
         release(source)
 
 

@@ -169,7 +169,7 @@ def test_shares_cover_each_position_once(letters, parts):
 
 
 def test_reading_in_turns_is_reading_at_once(letters, monkeypatch):
-    monkeypatch.setattr(corpus_module, "_WORDS_HELD", 50_000)
+    monkeypatch.setattr(corpus_module, "WORDS_HELD", 50_000)
     positions = np.arange(0, len(letters.words), 3)
     assert np.array_equal(letters.in_turns(letters.keys_at, positions), letters.keys_at(positions))
 
@@ -181,3 +181,14 @@ def test_a_change_moves_positions_with_their_documents():
         kept, moved = change.move(np.array([0, 2, 4, 6]))
         assert (kept.tolist(), moved.tolist()) == ([True, False, False, True], [3, 5])
         assert (change.added.tolist(), change.withdrawn) == ([True, False, False], [2])
+
+
+def test_the_words_around_a_span_end_with_its_document():
+    with workshop() as made:
+        corpus = made(write_shard, plain("a b c", "d e f g"))
+        around = corpus.around(np.array([0, 5, 7]), np.array([2, 6, 8]), 3)
+        assert [corpus.vocabulary.printed.take(row) for row in around] == [
+            ["", "", "", "c", "", ""],
+            ["", "", "d", "f", "g", ""],
+            ["d", "e", "f", "", "", ""],
+        ]
