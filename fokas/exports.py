@@ -1,5 +1,7 @@
 """Downloads of a search. Each is read from the same ``Search`` as the list and the chart."""
 
+from typing import Any
+
 from django.http import StreamingHttpResponse
 
 from fokas import answers
@@ -16,17 +18,14 @@ def hits(search: Search, sort: str, format: str) -> StreamingHttpResponse:
     if format == "jsonl":
         return jsonl_download(search.query.text, results)
     fields = sorted({field for part in search.parts for field in part.corpus.catalogue.fields})
-    flat = (
-        hit
-        | {
-            "snippet": hit["snippets"][0]["text"] if hit["snippets"] else "",
-            "added_by": "; ".join(hit["added_by"]),
-        }
-        for hit in results
-    )
-    rows = ([*map(hit.get, _HIT), *map(hit["metadata"].get, fields)] for hit in flat)
+
+    def cells(hit: dict[str, Any]) -> list[Any]:
+        hit["snippet"] = hit["snippets"][0]["text"] if hit["snippets"] else ""
+        hit["added_by"] = "; ".join(hit["added_by"])
+        return [*map(hit.get, _HIT), *map(hit["metadata"].get, fields)]
+
     header = [*_HIT, *(f"metadata.{field}" if field in _HIT else field for field in fields)]
-    return csv_download(search.query.text, header, rows)
+    return csv_download(search.query.text, header, map(cells, results))
 
 
 def lines(search: Search, sort: str, format: str) -> StreamingHttpResponse:

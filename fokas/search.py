@@ -112,10 +112,10 @@ class Search:
             found = np.flatnonzero(part.hits.documents)
             day = part.corpus.catalogue.first_day[found]
             columns.append([np.full(len(found), number), found, day, part.hits.scores[found]])
-        number, found, day, score = (np.concatenate(c) for c in zip(*columns, strict=True))
+        parts, found, day, score = (np.concatenate(c) for c in zip(*columns, strict=True))
         keys = {"relevance": [day, -score], "date": [day, day == 0], "-date": [-day]}[sort]
         order = np.lexsort(keys)
-        return np.column_stack([number[order], found[order]])
+        return np.column_stack([parts[order], found[order]])
 
     def results(self, rows: Array, snippets: int = 3) -> Iterator[dict[str, Any]]:
         for block in blocks(0, len(rows), _BATCH):

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from scipy.special import xlogy
 
 from core.arrays import Array, ranges
 from core.build import Build
@@ -22,7 +21,8 @@ def log_likelihood(near: Array, near_total: float, everywhere: Array, total: flo
     rows = np.array([near_total, near_total, total - near_total, total - near_total])[:, None]
     columns = np.array([everywhere, total - everywhere] * 2, float)
     expected = np.maximum(rows * columns / max(total, 1), 1e-12)
-    return 2 * xlogy(cells, cells / expected).sum(axis=0) * np.sign(cells[0] - expected[0])
+    terms = cells * np.log(np.where(cells > 0, cells / expected, 1))
+    return 2 * terms.sum(axis=0) * np.sign(cells[0] - expected[0])
 
 
 def tally(hits: Hits, documents: Array) -> tuple[Array, Array]:

@@ -38,7 +38,8 @@ class Cite(ArchiveView):
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         """The citation of a document, or of a page with its build and parameters."""
         cited = self.reference(request)
-        return Response({name: getattr(styles, name)(cited) for name in Citation().fields})
+        written = (styles.chicago, styles.bibtex, styles.ris)
+        return Response({style.__name__: style(cited) for style in written})
 
     def reference(self, request: Any) -> references.Reference:
         given, archive = Cited.read(request.GET), self.archive

@@ -36,7 +36,7 @@ class Command(QueryCommand):
         given, slug = SearchParameters.read(options), options["slug"]
         others = [archive_of(self.collection(other)) for other in given["with"] if other != slug]
         answer = answers.everything(Search([archive, *others], given.query), given)
-        following = {name: options[name] for name in given.fields if name in options}
+        following = {name: options[name] for name in given.validated_data if name in options}
         query = urlencode(following | {"page": given["page"] + 1}, doseq=True)
         more = given.rows.stop < answer["count"]
         return answer | {"next": f"{reverse('api-search', args=[slug])}?{query}" if more else None}
