@@ -159,6 +159,8 @@ def _cause(error: etree.XMLSyntaxError, at_end: bool, options: Options) -> str:
         return "Its entities expand too far."
     if "Excessive depth" in told:
         return "Its XML is nested more than 256 deep."
+    if re.search("(?i)huge text|text node too long", told):
+        return "It has over 10 MB of text in one element. Split that into paragraphs."
     if re.search("(?i)encoding|not proper UTF-8", told):
         return (
             f"Its bytes are not in the encoding that it declares (or {options.encoding}, if none). "

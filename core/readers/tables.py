@@ -1,5 +1,6 @@
 """What all tables share: finding the header, and naming each row's cells by it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import chain, islice
@@ -9,6 +10,7 @@ from core.readers.fields import recognised
 from core.readers.record import Options, Refusal, Row, Rows, Skip
 
 ROWS_SEARCHED = 30
+_VALUE = re.compile(r"(?s).{80}|[\W\d]{0,9}\d{4}[\W\d]*$")
 
 Line: TypeAlias = tuple[int, Sequence[str]]
 
@@ -24,6 +26,11 @@ def header_among(rows: Sequence[Sequence[str]], options: Options) -> tuple[int, 
     names = [
         sum(recognised(cell, options) for cell in row) if width * 2 > usual else 0
         for row, width in zip(rows, widths, strict=True)
+    ]
+    # One usual name beside a date or a sentence is a value, such as the category “Article”.
+    names = [
+        0 if count == 1 and any(map(_VALUE.match, row)) else count
+        for row, count in zip(rows, names, strict=True)
     ]
     if any(names):
         return names.index(max(names)), max(names)

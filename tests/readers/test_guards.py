@@ -55,6 +55,10 @@ def test_deep_nesting_is_refused(read, files):
     assert "nested more than" in read(files).refusal
 
 
+def test_a_huge_element_is_refused(read):
+    assert "over 10 MB" in read({"t.xml": tei(f"<p>{'Corn ' * 2_100_000}</p>")}).refusal
+
+
 @pytest.mark.parametrize("pack", [zipped, tarred])
 def test_an_archive_writes_nothing_outside(read, pack, tmp_path):
     names = ["../" * 12 + f"{tmp_path}/a.txt", f"{tmp_path}/b.txt", "..\\c.txt"]

@@ -100,6 +100,12 @@ def test_columns_can_be_named(read):
     assert "no column “Wenn”" in slip.refusal
 
 
+def test_a_value_that_is_a_usual_name_is_not_taken_for_the_header(read):
+    result = read({"t.csv": "Wann;Art;Brief\n1848;Article;Corn\n1849;Advert;Tea\n"})
+    assert result.records == []
+    assert "(Wann, Art, Brief)" in result.refusal
+
+
 def test_the_order_of_day_and_month_is_settled_for_each_file(read):
     files = {
         "a.csv": "date,text\n03/04/1850,x\n25/12/1850,x\n",

@@ -85,7 +85,7 @@ class Command(RunCommand):
             self.say(f"  {' '.join(record.text.split())[:160]}")
         for file, cause in found.refused:
             self.stderr.write(printable(f"{file}: {cause}"))
-        self.say("\nNothing was stored.")
+        self.say("\nOnly the first records were read, and nothing was stored.")
         if found.refused:
             raise CommandError(
                 f"At least {len(found.refused):,} would be refused, as listed above."
