@@ -36,7 +36,7 @@ def session() -> requests.Session:
 
 @contextmanager
 def fresh_site(corpus: Path | None = None) -> Iterator[Site]:
-    """Serve a new home with the collection `sotu`, and `corpus` if a corpus is given.
+    """Serve a new home with a corpus as the collection `corpus`, or else with the demo.
 
     All callers share one address here, so the limit on one caller's costly requests is lifted.
     """
@@ -49,7 +49,10 @@ def fresh_site(corpus: Path | None = None) -> Iterator[Site]:
         log = Path(folder, "server.log")
         with log.open("w") as file:
             server = subprocess.Popen(
-                [*TEVO, "demo", "--port", "0"], env=env, stdout=file, stderr=file
+                [*TEVO, "serve" if corpus else "demo", "--port", "0"],
+                env=env,
+                stdout=file,
+                stderr=file,
             )
         try:
             while not (found := re.search(r"site is at (http://[\d.:]+)", log.read_text())):

@@ -83,6 +83,7 @@ def _groups(job: Job) -> list[Json]:
 def read(job: Job, step: Step) -> Json:
     from core.readers import reading
     from core.readers.record import Options, Record, Source
+    from ingest.namesakes import tell_apart
 
     with holding(step):
         step.problems.all().delete()
@@ -102,7 +103,9 @@ def read(job: Job, step: Step) -> Json:
         CHARACTERS_PER_WRITE,
         ROWS_PER_WRITE,
     ):
-        good = [(s, r, reading.digest(r)) for s, r in batch if isinstance(r, Record)]
+        pairs = [(s, r) for s, r in batch if isinstance(r, Record)]
+        tell_apart(_live(job), pairs, job.run.replace)
+        good = [(s, r, reading.digest(r)) for s, r in pairs]
         held = _live(job).filter(identifier__in=[record.id for _, record, _ in good])
         same = set(held.values_list("identifier", "digest"))
         new = [(s, r, digest) for s, r, digest in good if (r.id, digest) not in same]
