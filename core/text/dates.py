@@ -96,6 +96,11 @@ def parse_date(text: str, order: Order | None = None) -> Date | None:
         ) from None
     except ValueError as error:
         raise Mistake(f"“{text}” is not a date: {error}.") from None
+    if date is None and re.fullmatch(r"\d{5}(\.\d+)?", plain):
+        raise Mistake(
+            f"“{text}” is not a date. If it is a spreadsheet's number for a day, "
+            "format its column as dates and save it again."
+        )
     if date is None:
         raise Mistake(
             f"“{text}” is not a date. Give the year in full, as in 1848, 1848-03, 1848-03-25, "
