@@ -1,5 +1,6 @@
 """The ``tevo`` command."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -15,6 +16,8 @@ def main() -> None:
     from django.core.management import execute_from_command_line
 
     arguments = sys.argv[1:]
+    if isinstance(sys.stdout, io.TextIOWrapper):  # not every terminal has every character
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         django.setup()
     except (ImproperlyConfigured, ValueError, OSError) as error:

@@ -20,6 +20,7 @@ import orjson
 from django.apps import apps
 from django.apps.registry import Apps
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DatabaseError, connection, transaction
@@ -77,6 +78,10 @@ def restore(path: Path) -> Counter[str]:
     try:
         with transaction.atomic():
             return _load(executor.loader.project_state(nodes).apps, lines)
+    except Mistake:
+        raise
+    except (LookupError, TypeError, ValueError, ValidationError) as error:
+        raise Mistake(f"“{path}” is damaged ({error}). Nothing was restored.") from error
     except DatabaseError as error:
         raise Mistake(f"Nothing was restored. The database said: {error}") from error
     finally:

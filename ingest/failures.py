@@ -3,7 +3,7 @@
 import logging
 from typing import Any, NamedTuple
 
-from django.db import OperationalError
+from django.db import DataError, OperationalError
 
 from core.errors import Mistake, Unavailable
 from ingest import disk
@@ -34,6 +34,8 @@ def describe(error: Exception) -> Failure | None:
         case OperationalError() | OSError() if disk.filled_by(error):
             logger.error("The disk is full: %s", error)
             return Failure(503, {"detail": "The server's disk is full, so nothing was saved."}, {})
+        case DataError():  # PostgreSQL takes no NUL, even to look it up
+            return Failure(400, {"detail": f"The database cannot take that value: {error}"}, {})
         case OperationalError():
             logger.error("The database is failing: %s", error)
             return Failure(503, {"detail": "The database cannot be reached. Try again soon."}, {})

@@ -63,6 +63,7 @@ def test_a_bad_backup_restores_nothing_and_says_why(backup, tmp_path):
         (backup.read_bytes()[:-2000], "cut short"),
         (gzip.compress(whole[: whole.rindex(b'{"end"')]), "cut short"),
         (gzip.compress(whole.replace(b'["ingest","0', b'["ingest","9')), "later version"),
+        (gzip.compress(whole.replace(b'"slug"', b'"slag"')), "damaged"),
         (gzip.compress(b'{"text": "A corpus."}'), "not a backup"),
     ]:
         path.write_bytes(content)

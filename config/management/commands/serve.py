@@ -11,6 +11,7 @@ from config.management.commands import worker
 from core.errors import Mistake
 from ingest import first_admin
 
+LOOPBACK = ("127.0.0.1", "::1", "localhost")
 THREADS = 12
 FORM_BYTES = 1 << 20  # what a request holds besides its files
 
@@ -54,6 +55,8 @@ class Command(worker.Command):
             )
             site = settings.TEVO_SITE_URL or _address(listener)
             self.say(f"The site is at {_address(listener)}{front}  (stop it with Ctrl-C)")
+            if not settings.TEVO_SITE_URL and options["host"] not in LOOPBACK:
+                self.say("To reach it by any name but localhost, set TEVO_SITE_URL.")
             if secret := first_admin.offer():
                 link = site + reverse("first-admin", args=[secret])
                 self.say(f"To add collections in the browser, make the first admin at {link}")
