@@ -14,7 +14,7 @@ from benchmarks.tables import milliseconds, note, show
 from core.downloads import cache_folder
 from ingest import pool
 
-PARTS = ("demo", "ingest", "scale", "answers", "book", "curvature", "agreement")
+PARTS = ("demo", "ingest", "growth", "answers", "book", "curvature", "agreement", "workers")
 
 
 def main() -> None:
@@ -40,22 +40,26 @@ def main() -> None:
 
     memory = psutil.virtual_memory().total / 2**30
     print(f"{pool.cores()} cores, {memory:.0f} GiB, Python {platform.python_version()}")
-    demo, large = home("sotu"), home("large")
-    real = {home(corpus.name): corpus for corpus in given.corpora if chosen(corpus.name)}
+    demo, tenth, large = map(home, ("sotu", "tenth", "large"))
+    generated = given.work / f"generated-{given.words}M"
+    sources = {home(corpus.name): corpus for corpus in given.corpora}
+    sources |= {one: generated / one.slug for one in (tenth, large) if given.corpora}
+    sources = {one: source for one, source in sources.items() if chosen(one.slug)}
+    ingesting = {"ingest", "growth", "workers"} & set(given.only)
+    if ingesting and sources.keys() & {tenth, large} and not generated.is_dir():
+        note(f"Generating {given.words}M words")
+        corpora.generate(given.corpora, given.words * 10**6, generated)
     if "demo" in given.only and chosen(demo.slug):
         ingests.demo(demo)
-    if "ingest" in given.only and real:
-        ingests.corpora(real)
-    if "scale" in given.only and given.corpora and chosen(large.slug):
-        generated = given.work / f"generated-{given.words}M"
-        if not generated.is_dir():
-            note(f"Generating {given.words}M words")
-            corpora.generate(given.corpora, given.words * 10**6, generated)
-        ingests.scale(home("tenth"), large, generated)
+    if "ingest" in given.only and sources:
+        ingests.corpora(sources)
+    if "growth" in given.only and large in sources:
+        ingests.growth(tenth, large, generated)
 
-    homes = [one for one in (demo, *real, large) if chosen(one.slug) and one.folder.is_dir()]
-    if not homes:
-        parser.error("Nothing has been ingested yet: run the part demo, ingest or scale first.")
+    named = [demo, *(home(corpus.name) for corpus in given.corpora), large]
+    homes = [one for one in named if chosen(one.slug) and one.folder.is_dir()]
+    if not homes and set(given.only) - ingesting:
+        parser.error("Nothing has been ingested yet: run the part demo or ingest first.")
     if "answers" in given.only:
         answers.features(homes, given.repeats, given.seed)
     if "book" in given.only:
@@ -64,6 +68,8 @@ def main() -> None:
         _curvature(homes)
     if "agreement" in given.only:
         _agreement([one for one in homes if one != large])
+    if "workers" in given.only and sources:
+        ingests.workers(sources)
 
 
 def _curvature(homes: Sequence[Home]) -> None:

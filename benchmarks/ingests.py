@@ -3,6 +3,7 @@
 import shutil
 import time
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 from benchmarks import baselines
@@ -23,30 +24,38 @@ def demo(home: Home) -> None:
     show("The demo", {"`tevo demo` to first page": {"Seconds": f"{seconds:.1f}"}})
 
 
+@cache
+def with_two_workers(home: Home, source: Path) -> Cost:
+    note(f"Ingesting {home.slug}")
+    return fresh(home).ingest(source, "--workers", 2)
+
+
 def corpora(sources: Mapping[Home, Path]) -> None:
-    rows, balance = {}, {}
+    rows, disk = {}, {}
     for home, source in sources.items():
-        note(f"Ingesting {home.slug} with one worker, and with two")
-        one = fresh(home).ingest(source, "--workers", 1)
-        two = fresh(home).ingest(source, "--workers", 2)
-        rows[home.slug] = _described(home, two)
-        balance[home.slug] = {
+        rows[home.slug] = _described(home, with_two_workers(home, source))
+        disk[home.slug] = _disk(home)
+    show("Ingest", rows)
+    show("Disk, in bytes for each word", disk)
+
+
+def workers(sources: Mapping[Home, Path]) -> None:
+    rows = {}
+    for home, source in sources.items():
+        two, alone = with_two_workers(home, source), Home(home.folder.with_name("alone"), home.slug)
+        note(f"Ingesting {home.slug} with one worker")
+        one = fresh(alone).ingest(source, "--workers", 1)
+        fresh(alone)
+        rows[home.slug] = {
             "One worker, s": f"{one.seconds:.1f}",
             "Two, s": f"{two.seconds:.1f}",
             "Times as fast": f"{one.seconds / two.seconds:.2f}",
         }
-    show("Ingest", rows)
-    show("Two workers against one", balance)
+    show("Two workers against one", rows)
 
 
-def scale(tenth: Home, large: Home, generated: Path) -> None:
-    costs, rows, disk = {}, {}, {}
-    for home in (tenth, large):
-        note(f"Ingesting {home.slug}")
-        costs[home] = fresh(home).ingest(generated / home.slug, "--workers", 2)
-        rows[home.slug], disk[home.slug] = _described(home, costs[home]), _disk(home)
-    show("Ingest at scale", rows)
-    show("Disk, in bytes for each word", disk)
+def growth(tenth: Home, large: Home, generated: Path) -> None:
+    costs = {home: with_two_workers(home, generated / home.slug) for home in (tenth, large)}
     words = large.build.corpus.size
     note("Adding to it")
     addition = large.ingest(generated / "addition", "--workers", 2)

@@ -30,15 +30,16 @@ FEATURES = {
     "A document": Feature("document", "documents/{}/", "documents/{}/"),
     "Suggestions": Feature("prefix", None, "suggest/?q={}"),
     "Co-references": Feature("name", "names/?q={}", "names/?q={}", ("names",)),
+    # One page shows the senses of both methods.
     "List senses": Feature(
         "word",
-        "senses/?method=lists&q={}",
+        None,
         "senses/?method=lists&q={}",
         ("senses", "--method", "lists"),
     ),
     "Usage senses": Feature(
         "word",
-        "senses/?method=usage&q={}",
+        "senses/?q={}",
         "senses/?method=usage&q={}",
         ("senses", "--method", "usage"),
         slow=True,

@@ -87,17 +87,24 @@ class Site(NamedTuple):
     address: str
 
     def time(self, path: str) -> float:
-        """The seconds until the whole answer is read, asking again while it is being made."""
-        began = time.perf_counter()
+        """The seconds until the whole answer is read, asking again while it is being made.
+
+        A page that says so is asked for as its own script would ask.
+        """
+        began, headers = time.perf_counter(), {}
+        waiting = re.compile(rf'class="waiting"[^>]* hx-get="{re.escape(path.partition("?")[0])}\?')
         while time.perf_counter() - began < _PATIENCE_SECONDS:
             with closing(HTTPConnection(self.address, timeout=_PATIENCE_SECONDS)) as connection:
-                connection.request("GET", path)
+                connection.request("GET", path, headers=headers)
                 response = connection.getresponse()
                 body = response.read()
-            if response.status == 200:
-                return time.perf_counter() - began
-            if response.status != 202:
+            seconds = time.perf_counter() - began
+            if response.status not in (200, 202):
                 raise RuntimeError(f"{path} gave {response.status}: {body[:300]!r}")
+            if waiting.search(body.decode()):
+                headers["HX-Request"] = "true"
+            elif response.status == 200:
+                return seconds
             time.sleep(0.05)
         raise RuntimeError(f"{path} gave no answer.")
 

@@ -3,6 +3,8 @@
 The processes are spawned, so this module must load before Django is set up.
 """
 
+import gc
+import math
 import multiprocessing
 import os
 import signal
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 ONE_THREAD = {"POLARS_MAX_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
 _MOST_DEATHS = 20
+_REPORT_SECONDS = 0.5
 
 
 def cores() -> int:
@@ -33,6 +36,7 @@ def complete(run: "Run", workers: int, report: Callable[["Run"], None]) -> None:
     os.environ.update(ONE_THREAD)
     context = multiprocessing.get_context("spawn")
     processes: list[BaseProcess] = []
+    reported = -math.inf
     try:
         while run.unfinished:
             if sum(process.is_alive() for process in processes) < workers:
@@ -41,8 +45,10 @@ def complete(run: "Run", workers: int, report: Callable[["Run"], None]) -> None:
                 processes.append(context.Process(target=_work, args=[run.collection_id]))
                 processes[-1].start()
                 continue
-            report(run)
-            time.sleep(0.15)
+            if time.monotonic() > reported + _REPORT_SECONDS:
+                report(run)
+                reported = time.monotonic()
+            time.sleep(0.1)
             run.refresh_from_db()
     finally:
         for process in processes:
@@ -55,6 +61,8 @@ def _work(collection_id: int) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
+    # Libraries leave a million objects, which the collector would otherwise walk again and again.
+    gc.set_threshold(100_000)
     django.setup()
     from ingest import runs
 
@@ -63,11 +71,11 @@ def _work(collection_id: int) -> None:
         ready = runs.ready_steps().filter(run__collection_id=collection_id)
         if any(map(runs.run_step, ready.values_list("pk", flat=True)[:8])):
             continue
-        if not warm and (run := runs.queue(collection_id).first()) and "study" in run.planned:
+        if not warm and (run := runs.queue(collection_id).first()) and "read" in run.planned:
             warm = True
             _load_tagger()
         else:
-            time.sleep(0.03)
+            time.sleep(0.02)
 
 
 def _load_tagger() -> None:
