@@ -48,7 +48,7 @@ def _quality(command: Command, options: dict[str, Any]) -> None:
     from core.text.quality import quality
 
     figures = quality(archive_of(command.collection(options["slug"])).build)
-    line = "{:15} {:>9} {:>13} {:>11} {:>17} {:>17} {:>8}".format
+    line = "{:15} {:>9} {:>13} {:>11} {:>17} {:>17} {:>15}".format
     command.say(
         line("Period", "Documents", "Words", "Repaired", "Unique terms", "Recognised", "Clusters")
     )
@@ -58,7 +58,15 @@ def _quality(command: Command, options: dict[str, Any]) -> None:
             " → ".join(map(_share, row[name].values()))
             for name in ("unique_term_rate", "recognition_rate")
         )
-        command.say(line(row["label"], *counts, *rates, f"{row['clusters']:,}"))
+        command.say(
+            line(
+                row["label"],
+                *counts,
+                *rates,
+                f"{row['clusters']:,} ({row['recognised_clusters']:,})",
+            )
+        )
+    command.say("In brackets: the clusters that hold only recognised words.")
     command.say(f"Rates are as printed → as repaired. Word list: {figures['word_list']}.")
 
 

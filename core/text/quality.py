@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
 
-from core.arrays import Array, count_values, distinct
+from core.arrays import Array, count_values, distinct, offsets
 from core.build import Build
 from core.corpus.corpus import Corpus
 from core.senses.catalogue import list_periods
 from core.storage import Strings
 from core.text.ocr import wordlist
 from core.text.ocr.hashing import hash_words
+from core.text.tokens import keys_of
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def quality(build: Build) -> dict[str, Any]:
     printed = _Terms.of(vocabulary.keys, vocabulary.printed_key)
     read = _Terms.of(vocabulary.keys, vocabulary.key)
 
-    def figures(documents: Array, counts: Array, clusters: int) -> dict[str, Any]:
+    def figures(documents: Array, counts: Array, clusters: Array) -> dict[str, Any]:
         before, after = printed.rates(counts), read.rates(counts)
         return {
             "documents": int(documents.sum()),
@@ -64,23 +66,37 @@ def quality(build: Build) -> dict[str, Any]:
             "repaired_words": int(counts[vocabulary.repaired].sum()),
             "unique_term_rate": {"before": before[0], "after": after[0]},
             "recognition_rate": {"before": before[1], "after": after[1]},
-            "clusters": clusters,
+            "clusters": len(clusters),
+            "recognised_clusters": int(clusters.sum()),
         }
 
     everything = np.ones(len(corpus.catalogue), bool)
-    rows = []
+    rows, sound = [], _recognised_clusters(build)
     if periods := list_periods(corpus, everything, build.parameters):
         period = periods.index(corpus.catalogue.month)
-        for index, found in enumerate(np.bincount(build.clusters.period, minlength=len(periods))):
+        for index in range(len(periods)):
             documents = period == index
             counts = _entry_counts(corpus, documents)
-            rows.append(periods.describe(index) | figures(documents, counts, int(found)))
+            rows.append(
+                periods.describe(index)
+                | figures(documents, counts, sound[build.clusters.period == index])
+            )
     return {
         "word_list": wordlist.NAME,
         "periods": rows,
         "undated_documents": int((corpus.catalogue.month == 0).sum()),
-        "total": figures(everything, vocabulary.count, len(build.clusters.period)),
+        "total": figures(everything, vocabulary.count, sound),
     }
+
+
+def _recognised_clusters(build: Build) -> Array:
+    """Whether each cluster has only listed words. Misreadings make clusters too, of no worth."""
+    terms, term = np.unique(build.clusters.terms, return_inverse=True)
+    words = [keys_of(text) for text in build.lists.terms.take(terms)]
+    hashes = hash_words(Strings.of(chain.from_iterable(words)))
+    unlisted = offsets(wordlist.english().rate(hashes) == 0)
+    in_term = np.diff(unlisted[offsets([len(each) for each in words])])
+    return np.diff(offsets(in_term[term])[build.clusters.starts]) == 0
 
 
 def _entry_counts(corpus: Corpus, documents: Array) -> Array:

@@ -51,6 +51,13 @@ def test_quality_figures_are_those_counted_by_hand(ingest):
     assert "76.92% → 100.00%" in evaluate("quality", "test")
 
 
+def test_clusters_of_listed_words_are_counted_apart(ingest):
+    lists = ["We sell apples, pears and plums.", "We sell zorbles, quaggles and wumps."]
+    records = ({"date": "1900", "text": f"Day {n}. {lists[n % 2]}"} for n in range(12))
+    (period,) = quality(ingest(*records).build)["periods"]
+    assert (period["clusters"], period["recognised_clusters"]) == (2, 1)
+
+
 def test_an_unrepaired_undated_collection_has_only_totals(ingest):
     figures = quality(ingest({"text": "The Congrefs met."}, repair=False).build)
     assert figures["periods"] == []
