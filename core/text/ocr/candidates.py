@@ -26,7 +26,7 @@ _OUTLINE = np.array(
 # Wide letters as strokes, so that *m* and *rn*, or *h* and *li*, come to the same.
 _STROKES = {"m": "iii", "w": "vv", "d": "ci", "k": "ic"} | dict.fromkeys("nuhb", "ii")
 _SPELLED = [[_OUTLINE[ALPHABET.index(s)] for s in _STROKES.get(c.lower(), c)] for c in ALPHABET]
-_STROKE_HASH = np.array([(POWERS[: len(s)] * s[::-1]).sum() for s in map(np.uint64, _SPELLED)])
+_STROKE_HASH = np.array([POWERS[: len(s)] @ np.array(s[::-1], np.uint64) for s in _SPELLED])
 _STROKE_SHIFT = POWERS[[len(strokes) - 1 for strokes in _SPELLED]]
 _WITHOUT_F = np.where(ALPHABET.index("f") == LOWER, ALPHABET.index("s"), LOWER)
 _LONGEST_BY_LETTERS, _SHORTEST_BY_OUTLINE = 6, 6
