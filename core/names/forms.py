@@ -5,13 +5,13 @@ is not *Guinea*: only titles, styles of state and a person's given names may be 
 """
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.arrays import Array, offsets, ranges
+from core.arrays import Array, offsets, ranges, stable_order
 from core.names.mentions import Mentions
 from core.names.titles import FEMININE, HONORIFICS, TITLES, untitled
 from core.names.types import Types
@@ -72,7 +72,6 @@ class Forms(Table):
 
 def find_forms(mentions: Mentions, types: Types) -> Forms:
     keys = mentions.keys.tolist()
-    number = {key: index for index, key in enumerate(keys)}
     counts = mentions.count(np.arange(len(keys))).tolist()
     pool = np.arange(len(keys), dtype=np.int32)
     for members in _people(keys, counts, types):
@@ -82,14 +81,14 @@ def find_forms(mentions: Mentions, types: Types) -> Forms:
         )
     bare = pool.copy()
     for index, key in enumerate(keys):
-        if " of " in key and (match := _STYLE.fullmatch(key)) and match[1] in number:
-            core = number[match[1]]
+        match = " of " in key and _STYLE.fullmatch(key)
+        if match and (core := _index(keys, (match[1],))) is not None:
             # *Union of Soviet Socialist Republics* is a whole name, not a style and a name.
             if mentions.alone[core] > 0.05 * counts[core]:
                 bare[index] = pool[core]
-    pooled = pool[mentions.name]
-    by_pool = np.argsort(pooled, kind="stable").astype(mentions.by_name.dtype)
-    return Forms(pool, bare, by_pool, offsets(np.bincount(pooled, minlength=len(keys))))
+    by_pool = stable_order(pool[mentions.name]).astype(mentions.by_name.dtype)
+    sizes = np.bincount(pool, np.diff(mentions.name_starts), len(keys)).astype(np.int64)
+    return Forms(pool, bare, by_pool, offsets(sizes))
 
 
 def _people(keys: list[str], counts: list[int], types: Types) -> list[list[int]]:
@@ -100,7 +99,10 @@ def _people(keys: list[str], counts: list[int], types: Types) -> list[list[int]]
     personal = (2 * types.votes[:, 0] >= types.votes.sum(axis=1)).tolist()
     forms: defaultdict[Words, list[int]] = defaultdict(list)
     people, feminine = set(), set()
+    voted = types.votes[:, 0].tolist()
     for index, key in enumerate(keys):
+        if not voted[index] and key.partition(" ")[0] not in TITLES:
+            continue
         words = key.split()
         own = tuple(untitled(words))
         titles = words[: len(words) - len(own)]
@@ -108,7 +110,7 @@ def _people(keys: list[str], counts: list[int], types: Types) -> list[list[int]]
             continue
         if personal[index] or not HONORIFICS.isdisjoint(titles):
             forms[own].append(index)
-            if titles or types.votes[index, 0]:
+            if titles or voted[index]:
                 people.add(own)
             if not FEMININE.isdisjoint(titles):
                 feminine.add(index)
@@ -116,7 +118,10 @@ def _people(keys: list[str], counts: list[int], types: Types) -> list[list[int]]
     for own in people:
         bare = _index(keys, own)
         if bare is not None and bare not in forms[own]:
-            forms[own] += [bare] * (3 * sum(counts[n] for n in forms[own]) >= counts[bare])
+            if personal[bare]:
+                insort(forms[own], bare)
+            elif 3 * sum(counts[n] for n in forms[own]) >= counts[bare]:
+                forms[own].append(bare)
 
     # A wife may go by her husband's whole name, so only where no man has it is it a woman's.
     women = set()

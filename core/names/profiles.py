@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
-from core.arrays import Array, firsts, scramble
+from core.arrays import Array, firsts, joined, offsets, ranges, scramble
 from core.corpus.corpus import Corpus
 from core.names import handover
 from core.names.forms import Forms
@@ -83,28 +83,65 @@ def evidence_of(corpus: Corpus, months: Array, starts: Array, owner: Array, size
 
     The mentions come by owner, and in order within each.
     """
-    opens = np.flatnonzero(firsts(corpus.document_at(starts)) | firsts(owner))
-    weight = 1 + np.log(np.diff(opens, append=len(starts)))
-    step, width = step_at(corpus, months, starts[opens]) + 1, len(months) + 1
+    return _evidence(corpus, months, corpus.document_at(starts), owner, size)
+
+
+def _evidence(corpus: Corpus, months: Array, documents: Array, owner: Array, size: int) -> Array:
+    opens = np.flatnonzero(firsts(documents) | firsts(owner))
+    weight = 1 + np.log(np.diff(opens, append=len(documents)))
+    step = np.searchsorted(months, corpus.catalogue.month, "right")[documents[opens]]
+    width = len(months) + 1
     sums = np.bincount(owner[opens] * width + step, weight * (step > 0), size * width)
     return np.cumsum(sums.reshape(size, width), axis=1, dtype=np.float32)
+
+
+def _pooled_evidence(
+    corpus: Corpus, months: Array, mentions: Mentions, forms: Forms, names: Array
+) -> Array:
+    """The evidence of all the mentions in each name's pool, for a few names at a time."""
+    documents, found = corpus.documents_of(mentions.position), []
+    for some in np.array_split(forms.pool[names], len(names) // 500 + 1):
+        first, last = forms.pool_starts[some], forms.pool_starts[some + 1]
+        owner = np.repeat(np.arange(len(some)), last - first)
+        held = documents[forms.by_pool[ranges(first, last)]]
+        found.append(_evidence(corpus, months, held, owner, len(some)))
+    return np.concatenate(found)
 
 
 def describe(
     build: "Build", mentions: Mentions, spans: Array, owner: Array, size: int
 ) -> list[sparse.csr_array]:
     """Each owner's company: the words near it, the names near it, and the slots it stands in."""
+    in_text = np.argsort(spans[:, 0])
+    spans, rows = spans[in_text], owner[in_text].astype(np.int64) << 32
+    cells: list[list[Array]] = [[] for _ in VIEWS]
+    for some in build.corpus.turns(spans[:, 0]):
+        for view, found in zip(
+            cells, _company(build, mentions, spans[some], rows[some]), strict=True
+        ):
+            view.append(found)
+    name_shares = np.diff(mentions.name_starts) / max(len(mentions.name), 1)
+    words, names = (
+        _weighted(_matrix(cells.pop(0), size, len(shares)), shares)
+        for shares in (build.lemma_rates, name_shares)
+    )
+    slots = _matrix(cells.pop(0), size, 3 * max(len(build.corpus.vocabulary.keys) + 16, 1 << 18))
+    slots.data = np.sqrt(slots.data)
+    return [words, names, unit_rows(slots)]
+
+
+def _company(build: "Build", mentions: Mentions, spans: Array, rows: Array) -> list[Array]:
+    """For each view, the cells to count in: a row in the upper 32 bits, a column in the lower."""
     corpus, lexicon = build.corpus, build.lexicon
     vocabulary = corpus.vocabulary
     around = corpus.around(spans[:, 0], spans[:, 1], 8)
-    row, column = np.nonzero(lexicon.word_class[around] > Word.FUNCTION)
-    lemma = lexicon.lemma[around[row, column]]
-    words = _weighted(owner[row], lemma, build.lemma_rates, size)
+    content = np.flatnonzero(lexicon.word_class.take(around) > Word.FUNCTION)
+    words = rows[content // 16] | lexicon.lemma.take(around.take(content))
 
     near, span = mentions.between(spans[:, 0] - 40, spans[:, 1] + 40)
-    other = (mentions.position[near] < spans[span, 0]) | (mentions.position[near] >= spans[span, 1])
-    name_shares = np.diff(mentions.name_starts) / max(len(mentions.name), 1)
-    names = _weighted(owner[span[other]], mentions.name[near[other]], name_shares, size)
+    position = mentions.position[near]
+    other = np.flatnonzero((position < spans[:, 0][span]) | (position >= spans[:, 1][span]))
+    names = rows[span[other]] | mentions.name[near[other]]
 
     # The two words before and the one after, or the punctuation that comes first. An article is
     # passed over, for a name may gain or lose one.
@@ -115,20 +152,13 @@ def describe(
         kinds = corpus.kinds(at)
         beside[:, place] = np.where(kinds < Gap.SPACE, kinds, beside[:, place])
     beside[:, 0] = scramble(beside[:, 0] << 24 ^ beside[:, 1]) % np.uint64(1 << 18)
-    slots = _matrix(
-        np.repeat(owner, 3),
-        (beside * 3 + np.arange(3)).ravel(),
-        size,
-        3 * max(len(vocabulary.keys) + 16, 1 << 18),
-    )
-    slots.data = np.sqrt(slots.data)
-    return [words, names, unit_rows(slots)]
+    return [words, names, (rows[:, None] | beside * 3 + np.arange(3)).ravel()]
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    rows = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
-    lengths = np.sqrt(np.bincount(rows, matrix.data**2, matrix.shape[0]))
-    matrix.data = (matrix.data / np.maximum(lengths, 1e-9)[rows]).astype(np.float32)
+    lengths = np.sqrt(_row_sums(matrix, matrix.data**2))
+    scale = (1 / np.maximum(lengths, 1e-9)).astype(np.float32)
+    matrix.data = (matrix.data * np.repeat(scale, np.diff(matrix.indptr))).astype(np.float32)
     return matrix
 
 
@@ -142,36 +172,45 @@ def make_profiles(build: "Build", mentions: Mentions, forms: Forms) -> Profiles:
     documents = np.bincount(forms.pool, mentions.documents, len(forms.pool))
     commonest = np.argsort(-documents, kind="stable")[:MOST_NAMES]
     names = np.sort(commonest[documents[commonest] >= (2 if corpus.size > 200_000 else 1)])
-    spans, owner = forms.spans(mentions, names)
     months = steps_of(corpus)
     words = np.bincount(
         step_at(corpus, months, corpus.starts[:-1]) + 1, corpus.sizes, len(months) + 1
     )
     words[0] = 0
     views = describe(build, mentions, *forms.spans(mentions, names, MOST_MENTIONS), len(names))
-    for view in views:
-        view.resize(len(names), max(other.shape[1] for other in views))
-    matrix = sparse.vstack(views, format="csr")
     return Profiles(
         name=names,
         months=months,
         exposure=np.cumsum(words) / 1e6,
-        evidence=evidence_of(corpus, months, spans[:, 0], owner, len(names)),
-        starts=matrix.indptr.astype(np.int32),
-        columns=matrix.indices.astype(np.int32),
-        values=matrix.data,
+        evidence=_pooled_evidence(corpus, months, mentions, forms, names),
+        starts=offsets(joined([np.diff(view.indptr) for view in views])).astype(np.int32),
+        columns=np.concatenate([view.indices for view in views], dtype=np.int32),
+        values=np.concatenate([view.data for view in views]),
     )
 
 
-def _matrix(rows: Array, columns: Array, height: int, width: int) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), (height, width))
+def _matrix(parts: list[Array], height: int, width: int) -> sparse.csr_array:
+    """How often each cell is named. ``parts`` is emptied, to spare memory."""
+    cells = joined(parts)
+    parts.clear()
+    cells.sort()
+    opens = np.flatnonzero(firsts(cells))
+    counts = np.diff(opens, append=len(cells)).astype(np.float32)
+    cells = cells[opens]
+    starts = np.searchsorted(cells, np.arange(height + 1) << 32).astype(np.int32)
+    return sparse.csr_array((counts, cells.astype(np.int32), starts), (height, width))
 
 
-def _weighted(rows: Array, columns: Array, shares: Array, size: int) -> sparse.csr_array:
+def _weighted(matrix: sparse.csr_array, shares: Array) -> sparse.csr_array:
     """Counts, weighted by how much likelier than overall each is."""
-    matrix = _matrix(rows, columns, size, len(shares))
-    totals = np.repeat(matrix.sum(axis=1), np.diff(matrix.indptr))
-    lift = matrix.data / (totals * shares[matrix.indices] + 0.02)
+    totals = np.repeat(_row_sums(matrix, matrix.data), np.diff(matrix.indptr))
+    lift = matrix.data / (totals * shares[matrix.indices].astype(np.float32) + 0.02)
     matrix.data = np.log1p(matrix.data) * np.maximum(np.log(lift), 0)
     matrix.eliminate_zeros()
     return unit_rows(matrix)
+
+
+def _row_sums(matrix: sparse.csr_array, values: Array) -> Array:
+    sums, filled = np.zeros(matrix.shape[0], values.dtype), np.diff(matrix.indptr) > 0
+    sums[filled] = np.add.reduceat(values, matrix.indptr[:-1][filled])
+    return sums

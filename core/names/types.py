@@ -49,10 +49,14 @@ def count_votes(corpus: Corpus, mentions: Mentions, samples: Array, labels: Sequ
     votes = np.zeros((size, len(KINDS)), np.uint8)
     kinds = np.array([_KIND_OF_LABEL.get(label, len(KINDS) - 1) for label in labels], np.int64)
     np.add.at(votes, (mentions.name[samples], kinds), 1)
-    before = corpus.keys_at(mentions.position - 1)
-    placed = np.bincount(mentions.name, np.isin(before, vocabulary.known(["in", "the"])), size)
-    place = placed >= np.maximum(3, 0.03 * mentions.count(np.arange(size)))
-    place &= np.array([key.partition(" ")[0] not in TITLES for key in mentions.keys.tolist()], bool)
+    people = np.flatnonzero(votes[:, 0])
+    people = people[[key.partition(" ")[0] not in TITLES for key in mentions.keys.take(people)]]
+    starts = mentions.name_starts
+    rows = np.sort(mentions.by_name[ranges(starts[people], starts[people + 1])])
+    before = corpus.in_turns(corpus.keys_at, mentions.position[rows] - 1)
+    after_in = np.isin(before, vocabulary.known(["in", "the"]))
+    placed = np.bincount(mentions.name[rows], after_in, size)[people]
+    place = people[placed >= np.maximum(3, 0.03 * mentions.count(people))]
     votes[place, 1] += votes[place, 0]
     votes[place, 0] = 0
     return Types(votes)
