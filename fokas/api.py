@@ -12,7 +12,7 @@ from core.corpus.periods import parse_width
 from core.corpus.scope import check_field
 from core.errors import Unavailable
 from fokas import answers, exports, names, parameters, schemas
-from fokas.suggestions import suggestions
+from fokas.suggestions import Typed, suggestions
 from ingest import throttle
 from ingest.access import Archive, archive_of
 from ingest.api import ArchiveView, Json, page_link, page_of_rows
@@ -210,8 +210,8 @@ class NamesCsv(ArchiveView):
 
 
 class Suggestions(ArchiveView):
-    @route("suggest", parameters.Typed, schemas.Suggestions)
+    @route("suggest", Typed, schemas.Suggestions)
     def get(self, request: Request, slug: str) -> Response:
         """Names and words that complete what has been typed, with co-references."""
-        typed = parameters.Typed.read(request.GET)["q"]
-        return Response(page_of_rows(suggestions(self.archive, typed)))
+        given = Typed.read(request.GET)
+        return Response(page_of_rows(suggestions(self.archive, given["q"], given["thorough"])))

@@ -140,7 +140,7 @@ class NamesAnswer(Shape):
 class Suggestion(Shape):
     text = s.CharField()
     kind = s.ChoiceField(["name", "word"])
-    also = s.ListField(child=s.CharField())
+    also = s.ListField(child=s.CharField(), allow_null=True, help_text="Null if not yet known.")
 
 
 class ChangedWord(Shape):

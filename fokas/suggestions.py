@@ -1,17 +1,28 @@
 """Suggestions while typing (Tahmasebi 7.5)."""
 
+from rest_framework import serializers
+
 from core.text.tokens import keys_of
 from fokas.names import Json, accepted, commonest, decided, names_of
 from ingest import questions
 from ingest.access import Archive
+from ingest.parameters import Parameters, text
 
 MOST_SUGGESTIONS = 8
 
 
-def suggestions(archive: Archive, typed: str) -> list[Json]:
+class Typed(Parameters):
+    q = text("What has been typed so far.", 2000)
+    thorough = serializers.BooleanField(
+        default=False, help_text="Work out the first name's co-references, which takes a moment."
+    )
+
+
+def suggestions(archive: Archive, typed: str, thorough: bool = False) -> list[Json]:
     """Names and words that complete what was typed, commonest first.
 
-    The first name comes with its co-references.
+    Each has its co-references under ``also``, or None if they have not been worked out yet.
+    With ``thorough``, those of the first name are.
     """
     keys = keys_of(typed)
     if not keys or len(keys) > 12:
@@ -40,7 +51,7 @@ def suggestions(archive: Archive, typed: str) -> list[Json]:
         ]
     for place, one in enumerate(found):
         asked = {"q": one["text"], "method": None, "periods": []}
-        at_once = place == 0 and one["kind"] == "name" and len(prefix) > 3
+        at_once = thorough and place == 0 and one["kind"] == "name" and len(prefix) > 3
         ready = at_once or questions.known(build, names_of, **asked)
-        one["also"] = accepted(decided(archive, q=one["text"]))[:3] if ready else []
+        one["also"] = accepted(decided(archive, q=one["text"]))[:3] if ready else None
     return found[: MOST_SUGGESTIONS + 2]

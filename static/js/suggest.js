@@ -9,18 +9,18 @@ export function suggest(input) {
   input.setAttribute("aria-controls", list.id);
   let found = [], at = -1, timer, request;
 
-  function show(suggestions) {
+  function show(suggestions, selected = -1) {
     found = suggestions;
     list.replaceChildren(...found.map(option));
     list.hidden = !found.length;
     input.ariaExpanded = String(!list.hidden);
-    select(-1);
+    select(selected);
   }
 
   function option(suggestion, index) {
     const item = Object.assign(document.createElement("li"), { id: `suggestion-${index}`, role: "option" });
     const note = Object.assign(document.createElement("span"), { className: "muted" });
-    note.textContent = suggestion.also.length ? ` also ${suggestion.also.join(", ")}` : "";
+    note.textContent = suggestion.also?.length ? ` also ${suggestion.also.join(", ")}` : "";
     item.append(suggestion.text, note);
     item.addEventListener("mousedown", (event) => {
       event.preventDefault();
@@ -46,18 +46,22 @@ export function suggest(input) {
     show([]);
   }
 
-  async function ask() {
+  /** Completions come at once; the first name's co-references follow if the typing has paused. */
+  async function ask(thorough = false) {
     request?.abort();
     request = new AbortController();
-    const url = `${input.dataset.suggest}?${new URLSearchParams({ q: input.value })}`;
+    const url = `${input.dataset.suggest}?${new URLSearchParams({ q: input.value, thorough })}`;
     const answer = await fetch(url, { signal: request.signal }).then((r) => r.json()).catch(() => null);
-    if (answer?.results && document.activeElement === input) show(answer.results);
+    if (!answer?.results || document.activeElement !== input) return;
+    show(answer.results, thorough ? at : -1);
+    if (!thorough && found[0]?.also === null) timer = setTimeout(ask, 150, true);
   }
 
   input.addEventListener("input", () => {
     clearTimeout(timer);
+    request?.abort();
     if (input.value.trim().length < 2) close();
-    else timer = setTimeout(ask, 90);
+    else timer = setTimeout(ask, 60);
   });
   input.addEventListener("blur", close);
   input.addEventListener("keydown", (event) => {

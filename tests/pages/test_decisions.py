@@ -35,7 +35,7 @@ def test_a_rejected_name_is_no_longer_offered_but_stays_computed(historian, stra
     assert "Rejected by historians" in stranger.page("search/names/", q="Quorvia")
     assert "&lt;two&gt;" in stranger.page("names/", q="Quorvia")
     assert "Quorvia" not in stranger.api("names/synonyms.txt")
-    assert stranger.api("suggest/", q="Quorv")["results"][0]["also"] == []
+    assert stranger.api("suggest/", q="Quorv", thorough=True)["results"][0]["also"] == []
     assert "name" not in [note["kind"] for note in stranger.api("notes/", id="1905/0")["results"]]
 
 
