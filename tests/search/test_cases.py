@@ -189,8 +189,7 @@ def test_a_range_of_years_includes_its_last_day(api):
 def test_a_spreadsheet_gets_text_as_text(api):
     assert api.download("search/export.csv", q="herring").startswith(codecs.BOM_UTF8)
     plain, formula = api.rows(q="herring", sort="date")
-    assert plain["title"].split() == AWKWARD.split()
-    assert plain["note"] == orjson.loads(plain["metadata"])["note"] == AWKWARD
+    assert plain["title"] == plain["note"] == orjson.loads(plain["metadata"])["note"] == AWKWARD
     assert "Åbo; „Müller“\nsecond" in plain["snippet"]
     assert (formula["title"], formula["note"]) == ("'=1+1", "'@SUM(A1)")
 
