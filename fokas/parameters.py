@@ -74,10 +74,6 @@ class DocumentListParameters(Scoped, Paged):
     pass
 
 
-class Typed(Parameters):
-    q = text("What has been typed so far.", 2000)
-
-
 class NameParameters(Parameters):
     q = text("A name.", default=serializers.empty, allow_blank=False)
     method = serializers.ChoiceField(
