@@ -38,7 +38,7 @@ def decide(collection: Collection, user: Any, given: NameDecision) -> Decision:
         raise Mistake("A co-reference needs two different names.")
     if set(other) & set(">@"):
         raise Mistake("A name cannot hold > or @.")
-    if all(years.values()) and years["last_year"] < years["first_year"]:
+    if (years["last_year"] or 9999) < (years["first_year"] or 0):
         raise Mistake("The name's years end before they start.")
     return Decision.objects.create(
         collection=collection,

@@ -43,7 +43,7 @@ def _words(build: Build) -> list[str]:
     for first in (0, 2 * size // 3):
         positions = np.arange(first, first + size // 3 - 3, max(size // 9_000_000, 1))
         positions = positions[np.isin(corpus.words[positions], common, kind="table")]
-        near = corpus.words[positions[:, None] + [-2, -1, 1, 2]]
+        near = corpus.words[positions[:, None] + np.array([-2, -1, 1, 2])]
         pairs = (corpus.words[positions, None].astype(np.int64) << 32 | near)[content[near]]
         profiles.append(np.unique(pairs, return_counts=True))
     (early, early_counts), (late, late_counts) = profiles

@@ -46,11 +46,9 @@ def _span_of(build: Build, document: int, given: Any) -> Span:
     corpus = build.corpus
     if given["at"] is None:
         words = Phrase.of(given["word"]).words[:LONGEST_TERM]
-        spans = (
-            find_words(corpus, words, mask_of([document], len(corpus.sizes))).pairs()
-            if words
-            else []
-        )
+        if not words:
+            raise Mistake("Ask about a word of this document.")
+        spans = find_words(corpus, words, mask_of([document], len(corpus.sizes))).pairs()
         if not len(spans):
             raise Mistake(f"“{given['word']}” is not in this document.")
         return int(spans[0][0]), int(spans[0][1])

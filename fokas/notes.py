@@ -57,7 +57,8 @@ def notes(archive: Archive, document: int, charge: senses.Charge) -> Json:
 
 def sorted_words(build: Build, document: int, encoder: str) -> list[Json]:
     """The senses of the first uses, in one document, of the words that changed most."""
-    only, found = mask_of([document], len(build.corpus.sizes)), []
+    only = mask_of([document], len(build.corpus.sizes))
+    found: list[Json] = []
     for word in questions.remembered(build, find, encoder=encoder):
         spans = Term(build, word["term"]).spans(only).pairs()[:USES_OF_A_WORD].tolist()
         if spans and len(found) < MOST_WORDS:

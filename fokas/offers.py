@@ -124,7 +124,7 @@ class _Trial:
         whole, keys = Addition(entry["name"], term), keys_of(entry["name"])
         chosen = next((one for one in self.query.also if keys_of(one.name) == keys), None)
         adds = int(self._found(whole).sum())
-        offer = {"addition": whole, "chosen": chosen, "adds": adds}
+        offer: Json = {"addition": whole, "chosen": chosen, "adds": adds}
         if chosen:
             offer["longer"] = longer_names(self.build, entry["name"])
             own = chosen if chosen.dated else replace(whole, **_own_years(entry))

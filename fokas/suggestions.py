@@ -33,7 +33,7 @@ def suggestions(archive: Archive, typed: str, thorough: bool = False) -> list[Js
     places = mentions.keys.starting_with(prefix)
     counts = mentions.documents[places.start : places.stop]
     best = places.start + commonest(counts, MOST_SUGGESTIONS - 2)
-    found = [
+    found: list[Json] = [
         {"text": mentions.label[n], "kind": "name", "documents": int(mentions.documents[n])}
         for n in best
     ]

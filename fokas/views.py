@@ -50,7 +50,7 @@ def search(request: HttpRequest, slug: str) -> HttpResponse:
         return redirect(archive.collection)
     if (kept := _without_stale_names(request.GET)) is not None:
         return redirect(f"{request.path}?{kept.urlencode()}")
-    view = request.GET.get("view") if request.GET.get("view") in VIEWS else "list"
+    view = request.GET["view"] if request.GET.get("view") in VIEWS else "list"
     context: dict[str, Any] = {
         "collection": archive.collection,
         "q": request.GET["q"],

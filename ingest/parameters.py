@@ -12,7 +12,7 @@ MOST_REPEATS = 30
 
 
 def text(help_text: str, longest: int = 500, **options: Any) -> serializers.CharField:
-    options = {"default": "", "allow_blank": True} | options
+    options = {"default": "", "allow_blank": True, **options}
     return serializers.CharField(help_text=help_text, max_length=longest, **options)
 
 

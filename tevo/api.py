@@ -162,7 +162,7 @@ class Similarity(SenseView):
         given = parameters.PairParameters.read(request.GET)
         clusters = []
         for q, id in ((given["q"], given["a"]), (given["b_q"] or given["q"], given["b"])):
-            arguments = given.arguments() | {"q": " ".join(q.split())}
+            arguments = {**given.arguments(), "q": " ".join(q.split())}
             inquiry = Inquiry(self.archive.build, **arguments)
             clusters.append(parts.cluster_of(inquiry, self.answer(arguments), id)[0])
         return Response(parts.similarities(*clusters))
@@ -181,7 +181,7 @@ class Comparison(ArchiveView):
 
 class ComparisonCsv(Comparison):
     @route("sense_comparison_csv", parameters.ComparisonParameters, "text/csv", waits=True)
-    def get(self, request: Request, slug: str) -> HttpResponseBase:  # type: ignore[override]
+    def get(self, request: Request, slug: str) -> HttpResponseBase:
         """The shares of a comparison."""
         answer = super().get(request, slug).data
         rows = (

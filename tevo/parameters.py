@@ -32,7 +32,7 @@ class SenseParameters(Scoped):
     )
 
     def arguments(self, method: str | None = None, scope: Scope | None = None) -> dict[str, Any]:
-        """The arguments of an ``Inquiry``, in a standard form, so that equal questions share an answer."""
+        """An ``Inquiry``'s arguments, in one form, so that equal questions share an answer."""
         method, scope = method or self["method"], scope or self.scope
         own = {name: self[name] for name in ("similarity", "degree")}
         return {

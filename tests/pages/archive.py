@@ -30,10 +30,10 @@ _OTHERS = (
     "Weavers at Pellam sold wool, linen and silk.",
 )
 _WORDS = {
-    "felon": "prisoner convict thief murderer inmate burglar captive".split(),
-    "dark": "dark damp narrow cold bare solitary filthy".split(),
-    "living": "living blood nerve cancer muscle skin bacterial".split(),
-    "stuff": "protein enzyme chromosome hormone cytoplasm".split(),
+    "felon": ["prisoner", "convict", "thief", "murderer", "inmate", "burglar", "captive"],
+    "dark": ["dark", "damp", "narrow", "cold", "bare", "solitary", "filthy"],
+    "living": ["living", "blood", "nerve", "cancer", "muscle", "skin", "bacterial"],
+    "stuff": ["protein", "enzyme", "chromosome", "hormone", "cytoplasm"],
 }
 
 

@@ -112,7 +112,7 @@ def usual_rates() -> Array:
     for group in f"{_ALIKE} {_ALIKE_CAPITALS}".split():
         for true, seen in permutations(group, 2):
             rates[_SWAP[LOWER[code(true)], code(seen)]] = _ALIKE_RATE
-    for true, (first, second) in (pair.split(":") for pair in _LOOK_LIKE.split()):
+    for true, first, second in (list(pair.replace(":", "")) for pair in _LOOK_LIKE.split()):
         rates[_SPLIT[code(true), code(first), code(second)]] = _ALIKE_RATE
         rates[_MERGE[LOWER[code(first)], LOWER[code(second)], code(true)]] = _ALIKE_RATE
     rates[_SWAP[:, MARK]] = 0.015
