@@ -65,7 +65,7 @@ def change_of(old: str, kind: str | None, chance: random.Random) -> Change:
         return Change((old.replace(longest, _respelt(longest, chance)),), concurrent=way < 0.04)
     if kind == "word":
         part = words[0] if way < 0.8 else old
-        made = _derived(part, chance) if way < 0.35 else _word(chance)
+        made = _derived(part, chance) if way < 0.26 else _word(chance)
         new = old.replace(part, made.lower(), 1)
         return Change((new,), told(new, _WORD_CUES, 0, 0, 0, 1, 2))
     if kind == "person" and way < 0.6 and given and len(given[0]) > 1:

@@ -17,7 +17,6 @@ from core.names.subject import Subject, rows_of
 
 MOST_MEETINGS_FROM = 4000
 USES_AT_A_TURN = 60
-RIDGE = 0.5
 
 
 @dataclass(eq=False)
@@ -140,7 +139,7 @@ class Candidates:
         )
 
     @cached_property
-    def likeness_across_turn(self) -> tuple[Array, Array]:
+    def likeness_across_turn(self) -> Array:
         """The cosine of the uses just either side of the turn: in each view, then by documents."""
         build, mentions, turn = self.build, self.stock.mentions, np.column_stack(self.turn[:2])
         turns, partner = np.unique(turn, axis=0, return_inverse=True)
@@ -155,29 +154,9 @@ class Candidates:
         spans, owner, size = spans[nearest], owner[nearest], len(self.rows) + len(turns)
         views = describe(build, mentions, spans, owner, size)
         views.append(_whole_documents(self.subject, spans, owner, size))
-        partner = partner.ravel() + len(self.rows)
+        partner = partner.ravel()
         each = np.arange(len(self.rows))
-        cosines, unique = [], []
-        for view in views:
-            products = (view @ view.T).toarray()[: len(each)]
-            cosines.append(products[each, partner])
-            unique.append(
-                _unique_parts(products[:, each], products[:, len(each) :])[
-                    each, partner - len(each)
-                ]
-            )
-        return np.array(cosines), np.array(unique)
-
-    @cached_property
-    def unique_likeness(self) -> Array:
-        """In each view: the likeness that the other candidates do not account for."""
-        views = (view[self.rows] for view in self.profiles.views)
-        return np.array(
-            [
-                _unique_parts((view @ view.T).toarray(), cosines[self.rows])
-                for view, cosines in zip(views, self.likeness, strict=True)
-            ]
-        )
+        return np.array([(view @ view[len(each) :].T).toarray()[each, partner] for view in views])
 
 
 def evidence_for(subject: Subject) -> Array:
@@ -186,14 +165,6 @@ def evidence_for(subject: Subject) -> Array:
         return np.asarray(profiles.evidence[row])
     only = np.zeros(len(spans), np.int64)
     return np.asarray(evidence_of(subject.build.corpus, profiles.months, spans[:, 0], only, 1)[0])
-
-
-def _unique_parts(among: Array, cosines: Array) -> Array:
-    """The weights of a ridge regression of the subject's company on that of the candidates.
-
-    All acids are alike, and all African states; this leaves what one alone has of the subject.
-    """
-    return np.linalg.solve(among + RIDGE * np.eye(len(among)), cosines)
 
 
 def _best(scores: Array, count: int) -> Array:

@@ -40,7 +40,7 @@ def doubts(c: Candidates, found: dict[str, Array]) -> dict[str, Array]:
     married = (found["same given name"] > 0) & (found["both hold an office"] < 0.1) & ~listed
     tied = named | married | (found["respelt"] > 0) | (found["acronym"] > 0)
     alike = (found["alike to look at"] > 0.4) & (found["acronym"] == 0)
-    replaced = found.get("lasting fall and rise", np.zeros(len(cues))) > 2
+    replaced = found["lasting fall and rise"] > 2
     return {
         "two people": unstated & (found["people"] > 0.5) & ~tied,
         "two of a series": unstated & serial,

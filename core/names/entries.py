@@ -116,7 +116,7 @@ def reasons(features: dict[str, float], entry: Json, subject: str) -> list[str]:
     """Why a co-reference is offered, in words."""
     old, new = (subject, entry["name"])[:: -1 if entry["order"] == "earlier" else 1]
     found = []
-    if features["stated"] + features["naming cue"] + features["becoming cue"] > 0.3:
+    if features["stated"] + features["looser cue"] > 0.3:
         found.append("A word such as “formerly”, “now” or “renamed” stands between the two names.")
     if features["brackets"] > 0.3:
         found.append("One stands in brackets after the other.")
@@ -130,7 +130,7 @@ def reasons(features: dict[str, float], entry: Json, subject: str) -> list[str]:
         found.append(f"From about {entry['change_year']}, “{new}” gains on “{old}”.")
     if features["context against the best"] > 0.5:
         found.append("They stand among the same words and names.")
-    if features["companions taken over"] > 0.3:
+    if features["companions against the best"] > 0.6:
         found.append("Names or words that seldom stand far from one also stand beside the other.")
     if features["alike to look at"] > 0.45:
         found.append("They are spelt alike, or share a rare word.")

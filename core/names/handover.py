@@ -68,7 +68,7 @@ def turns(evidence: Array, exposure: Array, steps: Array) -> list[Turn]:
 
 def lead(one: Array, others: Array, exposure: Array) -> Array:
     """For each other name and step: how much more of the one's use than of its own is past."""
-    per_word = 1 / np.maximum(np.diff(exposure), np.diff(exposure).mean() / 3)
+    per_word = 1 / np.maximum(np.diff(exposure), exposure[-1] / len(exposure) / 3 + 1e-9)
     a, b = (np.cumsum(np.diff(sums) * per_word, axis=-1) for sums in (one, others))
     return np.pad(a / max(a[-1], 1e-9) - b / np.maximum(b[:, -1:], 1e-9), ((0, 0), (1, 0)))
 

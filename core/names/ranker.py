@@ -26,6 +26,7 @@ LIKELY = 0.5
 MOST_ASKED_BACK = 4
 LEAST_ASKED_BACK = -3.0  # a first score, in log odds
 NO_SCORE = -7.0
+RIVALRY = 0.7
 
 
 class Shortlist(NamedTuple):
@@ -75,7 +76,7 @@ def confidence(
 def contest(subject: Subject, own: Shortlist, first: dict[str, float], look: Look) -> Features:
     """How each candidate stands against its rivals, and the subject against the candidate's."""
     bare = subject.stock.forms.bare
-    scores, lead = _standing(own, first, bare)
+    scores = weigh(first, own.features)
     back, back_lead, asked = scores.copy(), np.zeros(len(scores)), np.zeros(len(scores))
     for index in np.argsort(-scores, kind="stable")[:MOST_ASKED_BACK].tolist():
         if subject.name is None or scores[index] < LEAST_ASKED_BACK:
@@ -83,9 +84,12 @@ def contest(subject: Subject, own: Shortlist, first: dict[str, float], look: Loo
         theirs = look(subject.build, subject.stock, int(own.names[index]))
         asked[index], back[index], back_lead[index] = 1, NO_SCORE, -4
         if len(same := np.flatnonzero(bare[theirs.names] == bare[subject.name])):
-            their_scores, their_leads = _standing(theirs, first, bare)
+            their_scores = weigh(first, theirs.features)
             best = same[their_scores[same].argmax()]
-            back[index], back_lead[index] = their_scores[best], their_leads[best]
+            back[index] = their_scores[best]
+            back_lead[index] = _leads(theirs, their_scores, bare)[best]
+    # A rival that has a better partner of its own is less of a rival.
+    lead = _leads(own, scores + RIVALRY * back_lead.clip(-4, 0), bare)
     return {
         "score": scores,
         "lead over the best rival": lead.clip(0, 4),
@@ -121,10 +125,10 @@ def regress(
     return {name: round(float(weight), 3) for name, weight in learned}
 
 
-def _standing(own: Shortlist, first: dict[str, float], bare: Array) -> tuple[Array, Array]:
-    """Each score, and its lead. A name has one successor, as a rule, and one predecessor; so a
-    candidate's rivals are the other things on its side of time."""
-    scores, side, family = weigh(first, own.features), own.features["later"], bare[own.names]
+def _leads(own: Shortlist, scores: Array, bare: Array) -> Array:
+    """A name has one successor and one predecessor, as a rule. So a candidate's rivals are the
+    other things on its side of time, and not the subject's initials or spellings."""
+    side, family = own.features["later"], bare[own.names]
     rivals = (side[:, None] == side) & (family[:, None] != family)
-    rivals &= (own.features["acronym"] == 0) & (own.features["stray spelling"] == 0)
-    return scores, scores - np.where(rivals, scores, NO_SCORE).max(axis=1)
+    rivals &= (own.features["acronym"] == 0) & (own.features["respelt, alike in context"] < 0.3)
+    return np.asarray(scores - np.where(rivals, scores, NO_SCORE).max(axis=1))

@@ -60,9 +60,9 @@ def is_respelling(a: str, b: str) -> bool:
 
 def is_derived(a: str, b: str) -> bool:
     """Whether one is the other with an ending: *Cuba* and *Cubans*, *shew* and *shewn*."""
-    short, long = sorted((letters(a), letters(b)), key=len)
+    short, long = sorted((letters(a), letters(b)), key=lambda word: (len(word), word))
     stems = (short, short[:-1]) if short[-1:] in "aeioy" else (short,)
-    return long != short and any(
+    return len(long) > len(short) > 2 and any(
         long.startswith(stem) and _ENDINGS.fullmatch(long, len(stem)) for stem in stems
     )
 

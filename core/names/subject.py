@@ -9,7 +9,7 @@ import numpy as np
 from core.arrays import Array, find
 from core.build import Build
 from core.errors import Mistake
-from core.names.mentions import JOINTS, PARTICLES
+from core.names.spotting import JOINTS, PARTICLES
 from core.names.terms import Terms, terms_of
 from core.query.spans import find_words
 from core.query.tree import Phrase
