@@ -5,18 +5,17 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
 
 from core.arrays import Array, distinct, joined, rank_within, scramble
 from core.names import handover
 from core.names.companions import inheritance
 from core.names.cues import Cue, Meetings, meetings
-from core.names.profiles import describe, evidence_of, step_at, thinned, unit_rows
+from core.names.profiles import describe, evidence_of, step_at, thinned
 from core.names.spelling import spellings_of
 from core.names.subject import Subject, rows_of
 
-MOST_MEETINGS_FROM = 4000
-USES_AT_A_TURN = 60
+MOST_MEETINGS_FROM = 3000
+USES_AT_A_TURN = 50
 
 
 @dataclass(eq=False)
@@ -140,10 +139,10 @@ class Candidates:
 
     @cached_property
     def likeness_across_turn(self) -> Array:
-        """The cosine of the uses just either side of the turn: in each view, then by documents."""
+        """The cosine of the uses just either side of the turn, in each view."""
         build, mentions, turn = self.build, self.stock.mentions, np.column_stack(self.turn[:2])
         turns, partner = np.unique(turn, axis=0, return_inverse=True)
-        spans, owner = self.stock.forms.spans(mentions, self.names, 400)
+        spans, owner = self.stock.forms.spans(mentions, self.names, 300)
         own = thinned(self.spans, 400)
         spans = np.concatenate([spans, np.tile(own, (len(turns), 1))])
         owner = np.concatenate([owner, np.repeat(np.arange(len(turns)), len(own)) + len(self.rows)])
@@ -153,10 +152,8 @@ class Candidates:
         nearest = rank_within(owner, priority) < USES_AT_A_TURN
         spans, owner, size = spans[nearest], owner[nearest], len(self.rows) + len(turns)
         views = describe(build, mentions, spans, owner, size)
-        views.append(_whole_documents(self.subject, spans, owner, size))
-        partner = partner.ravel()
-        each = np.arange(len(self.rows))
-        return np.array([(view @ view[len(each) :].T).toarray()[each, partner] for view in views])
+        each, partner = len(self.rows), partner.ravel()
+        return np.array([view[:each].multiply(view[partner + each]).sum(axis=1) for view in views])
 
 
 def evidence_for(subject: Subject) -> Array:
@@ -170,25 +167,3 @@ def evidence_for(subject: Subject) -> Array:
 def _best(scores: Array, count: int) -> Array:
     rows = np.flatnonzero(scores > 0)
     return rows[np.argpartition(-scores[rows], count)[:count]] if len(rows) > count else rows
-
-
-def _whole_documents(subject: Subject, spans: Array, owner: Array, size: int) -> sparse.csr_array:
-    """The names in each owner's documents; of a long one, those in the part near the mention."""
-    corpus, mentions = subject.build.corpus, subject.stock.mentions
-    reach = 300 if subject.is_word else 2000
-    document = corpus.document_at(spans[:, 0])
-    _, first, counts = np.unique(owner << 32 | document, return_index=True, return_counts=True)
-    chosen = rank_within(owner[first], -counts) < 10
-    first, counts = first[chosen], counts[chosen]
-    rows, which = mentions.between(
-        np.maximum(spans[first, 0] - reach, corpus.starts[document[first]]),
-        np.minimum(spans[first, 0] + reach, corpus.starts[document[first] + 1]),
-    )
-    shape = (len(first), len(mentions.keys))
-    held = sparse.csr_array((np.ones(len(rows)), (which, mentions.name[rows])), shape)
-    rarity = np.log(len(corpus.sizes) / mentions.documents[held.indices]) + 0.1
-    held.data = np.log1p(held.data) * rarity * (mentions.documents[held.indices] > 2)
-    weights = sparse.csr_array(
-        (np.sqrt(counts), (owner[first], np.arange(len(first)))), (size, len(first))
-    )
-    return unit_rows(weights @ unit_rows(held))

@@ -85,7 +85,7 @@ def meetings(subject: Subject, spans: Array) -> Meetings:
     plain = (backward | forward | among(FILLERS)).sum(axis=1) == between
     passive = np.roll(among(PASSIVE), 1, axis=1) | (kinds < Gap.SPACE)
     naming = among(NAMING) & ~np.roll(among("in"), 2, axis=1) | among(CALLED) & passive
-    naming = (naming & ~np.roll(among("for on upon to"), -1, axis=1)).any(axis=1)
+    naming &= ~np.roll(among("for on upon to"), -1, axis=1)
     # *Born of*, *taken by*, *is now the*: without *name*, these must lead straight to the other.
     plain &= among(f"name {CALLED}").any(axis=1) | ~among(
         "of by to as that", corpus.words[last - 1]
@@ -99,7 +99,8 @@ def meetings(subject: Subject, spans: Array) -> Meetings:
             (bare == 0) & (kinds[:, 0] == Gap.OPEN),
             (bare == 1) & among("or")[:, 0],
             (bare == joined.sum(axis=1)) & ((bare > 0) | (kinds[:, 0] == Gap.COMMA)),
-            naming & ((third == 0) | (third == 1) & (between <= 9) & ~joined.any(axis=1)),
+            naming.any(axis=1)
+            & ((third == 0) | (third == 1) & (between <= 9) & ~joined.any(axis=1)),
             (third > 0) | among("a an", corpus.words[last - 1]),
             announced & (between <= 5) & ~joined.any(axis=1),
             among(SUCCESSION).any(axis=1) & (between <= 9),

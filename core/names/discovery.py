@@ -77,8 +77,9 @@ def suspects(build: Build, stock: Stock) -> list[int]:
         promise[rows] = (both * context).max(axis=1).clip(1e-3) * np.log(documents[rows])
     # Office-holders come and go, so a person must be announced or show more.
     promise[stock.types.votes[profiles.name].argmax(axis=1) == 0] *= 0.7
-    rows = [_top(promise, MOST_ASKED), _top(_announced(build, stock) * eligible, MOST_ANNOUNCED)]
-    names: list[int] = profiles.name[distinct(np.concatenate(rows))].tolist()
+    most = int(np.clip(build.corpus.size**0.5 / 10, 50, MOST_ASKED))
+    announced = _top(_announced(build, stock) * eligible, MOST_ANNOUNCED)
+    names: list[int] = profiles.name[distinct(np.append(_top(promise, most), announced))].tolist()
     return names
 
 

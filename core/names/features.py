@@ -70,8 +70,7 @@ def _contexts(c: Candidates, stray: Array) -> Features:
         f"{view} against the best": against_the_best(overall[index] + across[index])
         for index, view in enumerate(VIEWS)
     }
-    found["documents against the best"] = against_the_best(across[-1])
-    found["context against the best"] = np.prod(list(found.values()), axis=0) ** 0.5
+    found["context against the best"] = np.prod(list(found.values()), axis=0) ** 0.6
     for index, view in enumerate(VIEWS):
         found[f"{view} over all years"] = against_the_best(overall[index])
     found["companions against the best"] = against_the_best(c.inheritance[c.rows], 0.02)

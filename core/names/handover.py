@@ -47,7 +47,7 @@ def clarity(evidence: Array, exposure: Array, step: Array | int) -> Array:
     """How plainly use changes at a step, signed: it must be both large and beyond chance."""
     width = reach(len(exposure))
     shifts = [shift(evidence, exposure, step, scale * width) for scale in (1, 3)]
-    return (
+    return np.asarray(
         sum(np.sign(s.z) * np.minimum(np.abs(s.z) / 2, np.abs(s.ratio)) + s.z / 100 for s in shifts)
         / 2
     )

@@ -68,6 +68,6 @@ def _signs_of_a_person(corpus: Corpus, spans: Array) -> list[Array]:
     return [
         among(_HONORIFICS, first) & long & ~thing,
         after_office | among(_OFFICES, first) & long & ~thing,
-        among("he his him who whom", around[:, 8:]).any(axis=1),
+        among("he his him who whom", around[:, 8:]).sum(axis=1) > 0,
         thing,
     ]

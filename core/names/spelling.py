@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from rapidfuzz.distance import OSA, JaroWinkler, LCSseq, Prefix
@@ -16,6 +17,7 @@ from core.text.tokens import words_of
 _ENDINGS = re.compile(r"(?:i?an|n|ese|i|ish|ic)s?|e?s|e?d|en|ing|ly|er")
 
 
+@lru_cache(maxsize=20_000)
 def letters(name: str) -> str:
     return "".join(own_words(name))
 
@@ -45,6 +47,8 @@ def likeness(a: str, b: str) -> float:
 
 def is_respelling(a: str, b: str) -> bool:
     """One edit apart; or two, in long words, or in the vowels of one word of several."""
+    if OSA.distance(letters(a), letters(b)) > 2:
+        return False
     one, other = (
         "".join(word for word in own_words(x) if word not in own_words(y))
         for x, y in ((a, b), (b, a))
@@ -130,8 +134,8 @@ class Spellings:
     def _resembling(self, word: str) -> Array:
         """By edits, by a common start, by one holding the other, or by their consonants."""
 
-        def scores(text: str, among: list[str], scorer: object) -> Array:
-            return cdist([text], among, scorer=scorer)[0].astype(np.float32)  # type: ignore[call-overload]
+        def scores(text: str, among: list[str], scorer: Any) -> Array:
+            return np.asarray(cdist([text], among, scorer=scorer)[0], np.float32)
 
         shorter = np.minimum(self.lengths, len(word))
         common = scores(word, self.words, LCSseq.similarity)

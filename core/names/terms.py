@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import sparse
 
-from core.arrays import Array, hash_spans, joined, offsets, scramble, shifted
+from core.arrays import Array, group_hashes, hash_spans, joined, offsets, scramble, shifted
 from core.build import Build
 from core.corpus.corpus import Corpus
 from core.names.forms import Forms
@@ -23,6 +23,7 @@ from core.text.lexicon import Word
 from core.text.tokens import Gap, Shape
 
 MOST_TERMS = 9000  # of words, and as many of phrases
+MOST_WORDS = 40_000_000  # of a larger collection, a sample of the documents is read
 ERAS = 12
 USES_IN_AN_ERA = 120  # about this many of each term's are kept
 LEAST_CHANGE = 2  # between the rates before and after some era
@@ -105,7 +106,7 @@ def _scan(build: Build) -> list[_Uses]:
     classes = (build.lexicon.word_class * common).astype(np.uint8)
     classes[(vocabulary.length < 3) & (classes > Word.FUNCTION)] = Word.OTHER
     singles, starts, stops = [], [], []
-    for stretch in corpus.stretches():
+    for stretch in corpus.stretches(documents=corpus.catalogue.draws() < _share_read(corpus)):
         word, gap = classes.take(corpus.words[stretch]), corpus.kinds(stretch)
         # *Under-developed* is one word, and neither half of it is.
         tied = (gap == Gap.HYPHEN) & (word > Word.OTHER) & (shifted(word, -1) > Word.OTHER)
@@ -116,12 +117,8 @@ def _scan(build: Build) -> list[_Uses]:
         starts.append(last - 1 - tied[last - 1] + stretch.start)
         stops.append(last + 1 + stretch.start)
     single, start, stop = joined(singles), joined(starts), joined(stops)
-    _, example, phrase, counts = np.unique(
-        hash_spans(corpus.words, vocabulary.key, start, stop),
-        return_index=True,
-        return_inverse=True,
-        return_counts=True,
-    )
+    phrase, example = group_hashes(hash_spans(corpus.words, vocabulary.key, start, stop))
+    counts = np.bincount(phrase, minlength=len(example)) / _share_read(corpus)
     ends = [vocabulary.key_count[corpus.keys_at(at[example])] for at in (start, stop - 1)]
     every_key = np.ones(len(vocabulary.keys), bool)
     return [
@@ -133,7 +130,7 @@ def _scan(build: Build) -> list[_Uses]:
 def _changing(corpus: Corpus, start: Array, stop: Array, term: Array, eligible: Array) -> _Uses:
     """Of some spans, each a use of a numbered term: those of the terms that change most."""
     total = np.bincount(term, minlength=len(eligible))
-    frequent = np.flatnonzero(eligible & (total >= np.clip(corpus.size**0.5 / 250, 4, 200)))
+    frequent = np.flatnonzero(eligible & (total >= np.clip(corpus.size**0.5 / 250, 4, 25)))
     row = np.full(len(eligible), len(frequent), np.int32)
     row[frequent] = np.arange(len(frequent))
     row = row[term]
@@ -170,7 +167,13 @@ def _changing(corpus: Corpus, start: Array, stop: Array, term: Array, eligible: 
     kept = np.flatnonzero(draws[(start >> 7) & 0xFFFF] < share[row, eras])
     present, example = np.unique(row[kept], return_index=True)
     hashes = hash_spans(corpus.words, corpus.vocabulary.key, start[kept], stop[kept])
-    return _Uses(start[kept], stop[kept], hashes, hashes[example], evidence[present])
+    return _Uses(
+        start[kept], stop[kept], hashes, hashes[example], evidence[present] / _share_read(corpus)
+    )
+
+
+def _share_read(corpus: Corpus) -> float:
+    return min(MOST_WORDS / max(corpus.size, 1), 1)
 
 
 def _sums(held: sparse.csr_array, group: Array, size: int) -> Array:
