@@ -1,12 +1,12 @@
 from django.contrib import admin
 from django.contrib.auth.views import LogoutView
-from django.urls import include, path, reverse_lazy
+from django.urls import URLPattern, URLResolver, include, path
 
 from ingest import accounts
 from ingest.manage import adding, collections, following
 
 admin.site.site_header = admin.site.site_title = "TeVo + fokas"
-admin.site.site_url = reverse_lazy("manage")
+admin.site.site_url = "/manage/"
 
 _run = [
     path("", following.show, name="run"),
@@ -15,7 +15,7 @@ _run = [
     path("retry/", following.retry, name="run-retry"),
     path("withdraw/", following.withdraw, name="run-withdraw"),
 ]
-_collection = [
+_collection: list[URLPattern | URLResolver] = [
     path("", collections.overview, name="manage-collection"),
     path("describe/", collections.describe, name="manage-describe"),
     path("add/", adding.choose, name="manage-add"),
@@ -25,7 +25,7 @@ _collection = [
     path("delete/", collections.delete, name="manage-delete"),
     path("runs/<int:pk>/", include(_run)),
 ]
-site = [
+site: list[URLPattern | URLResolver] = [
     path("sign-in/", accounts.sign_in, name="login"),
     path("sign-out/", LogoutView.as_view(), name="logout"),
     # This stands before Django's own form, which has no throttle.

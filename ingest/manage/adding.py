@@ -53,7 +53,7 @@ class ReadingForm(forms.Form):
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
         for part in USUAL_NAMES:
             self.fields[part] = forms.CharField(required=False, strip=False, widget=forms.Select)
 

@@ -41,7 +41,8 @@ class CollectionForm(forms.ModelForm):
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
         self.fields["readers"].queryset = User.objects.order_by("username")  # type: ignore[attr-defined]
         self.fields["preset"].required = False
         if not self.fields["groups"].queryset.exists():  # type: ignore[attr-defined]

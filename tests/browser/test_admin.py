@@ -1,8 +1,8 @@
 from selenium.webdriver.support.ui import Select
 
 TABLE = """Nr;Tag;Inhalt
-1;03/04/1850;Tea, coffee and cinnamon came from Ceylon.
-2;05/06/1860;<script>alert(1)</script> Rice came from Siam.
+1;03/04/1850;<script>alert(1)</script> Tea, coffee and cinnamon came from Ceylon.
+2;05/06/1860;Rice came from Siam.
 3;some day;Nobody knows when this was.
 """
 

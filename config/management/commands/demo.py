@@ -21,5 +21,5 @@ class Command(serve.Command):
         run = collection.runs.filter(status__in=UNFINISHED).last() or runs.start(
             collection, roots=[[str(path), "sotu.jsonl"]]
         )
-        commands.RunCommand(self.stdout, self.stderr).complete(run, pool.cores())
+        commands.RunCommand().complete(run, pool.cores())
         path.unlink()
