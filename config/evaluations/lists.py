@@ -8,7 +8,7 @@ from config.evaluations.senses import Json, adder, build_of, write_new
 from core.errors import Mistake
 from ingest.commands import Command
 
-MOST_JUDGED = 2000
+MOST_JUDGED = 5000
 
 
 def add_to(subcommands: Any) -> None:

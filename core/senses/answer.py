@@ -1,6 +1,7 @@
 """A term's senses as JSON, by either method."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -159,7 +160,14 @@ class Report:
         senses = self.senses
         split = change.best_split(senses.vectors, self.month) if senses.paths else None
         if split is None:
-            return {"score": 0.0, "changed": False, "year": None, "p": 1.0}
+            return {
+                "score": 0.0,
+                "changed": False,
+                "year": None,
+                "p": 1.0,
+                "before": [],
+                "after": [],
+            }
         if senses.blind is not None:
             features = senses.blind
         else:
@@ -172,7 +180,21 @@ class Report:
             "changed": p <= change.LEVEL,
             "year": split.month // 12,
             "p": round(p, 4),
+            **self._company(self.month < split.month),
         }
+
+    def _company(self, early: Array) -> Json:
+        """The words that stand near the term before and after its split, if they truly differ."""
+        from core.senses import change
+
+        company = self.senses.company
+        if company is not None:
+            commonest = np.argsort(-company.nearness.sum(axis=0), kind="stable")[:20]
+            features = company.nearness[:, commonest].toarray()
+            if change.p_value(features, self.document, self.month) <= change.LEVEL:
+                before, after = (company.terms(np.flatnonzero(side), 5) for side in (early, ~early))
+                return {"before": before, "after": after}
+        return {"before": [], "after": []}
 
     def _path(self, id: str, path: Path) -> Json:
         first_use = self._first_use(path)
@@ -230,25 +252,40 @@ class Report:
         return {"shares": shown(share), "low": shown(low), "high": shown(high)}
 
     def _sources(self, uses: Array) -> list[Json]:
-        """The metadata values that most of a path's uses come from, for up to three fields."""
+        """The metadata values that most of a path's uses come from."""
         catalogue = self.corpus.catalogue
         weights = np.bincount(self.document[uses], minlength=len(catalogue))
-        fields = [
-            name
-            for name, values in catalogue.fields.items()
-            if 1 < len(values) <= max(len(catalogue) / 2, 20)
-        ]
-        tallies = [(name, catalogue.tally(name, weights, 4)) for name in fields]
-        # A field of numbers, such as a volume or a session, only tells the date again.
-        tallies.sort(key=lambda pair: all(value.isdigit() for value, _ in pair[1]))
+        tallies = ((name, catalogue.tally(name, weights, 4)) for name in self._telling_fields)
         return [
-            {
-                "field": name,
-                "values": [{"value": value, "uses": int(count)} for value, count in tally],
-            }
-            for name, tally in tallies[:3]
+            {"field": name, "values": [{"value": v, "uses": int(count)} for v, count in tally]}
+            for name, tally in tallies
             if tally
         ]
+
+    @cached_property
+    def _telling_fields(self) -> list[str]:
+        """Up to three fields that say who used the term.
+
+        Left out are those of numbers, such as a volume, which tell the date again; those with
+        nearly one value here, or one for each document; and those that repeat another.
+        """
+        catalogue, fields = self.corpus.catalogue, {}
+        weights = np.bincount(self.document[self.placed], minlength=len(catalogue))
+        for name, values in catalogue.fields.items():
+            if 1 < len(values) <= max(len(catalogue) / 2, 20):
+                tally = catalogue.tally(name, weights, 4)
+                words = any(letter.isalpha() for value, _ in tally for letter in value)
+                if words and tally[0][1] < 0.97 * len(self.placed):
+                    fields[name] = [count for _, count in tally], tally[0][0]
+        kept: list[str] = []
+        for name, (counts, value) in fields.items():
+            repeats = (
+                value == fields[other][1] or (counts == fields[other][0] and len(counts) > 2)
+                for other in kept
+            )
+            if not any(repeats):
+                kept.append(name)
+        return kept[:3]
 
     def _unit(self, id: str, unit: Unit) -> Json:
         clusters = []

@@ -53,7 +53,7 @@ def clusters_of(build: Build, own: TermLists, setting: Setting) -> list[Cluster]
     spans = Term(build, build.lists.terms[own.term]).spans() if whole else None
     mentioning = None if spans is None else corpus.count_by_document(spans.start) > 0
     shared = build.clusters.holding(own.term) if setting.stored else np.empty(0, np.int64)
-    found = []
+    drafts = []
     for period in np.unique(use_period[use_period >= 0]).tolist():
         uses, graph = use_period == period, setting.graphs[period]
         if mentioning is None:
@@ -63,8 +63,13 @@ def clusters_of(build: Build, own: TermLists, setting: Setting) -> list[Cluster]
         for number in shared[build.clusters.period[shared] == period]:
             here.append(own.cluster(period, graph, build.clusters.members(number)))
             here[-1].scope = "global"
-        found += own.attach_uses(here, uses)
-    return found
+        drafts.append((here, uses))
+    found = [cluster for draft in drafts for cluster in own.attach_uses(*draft, least=2)]
+    if found:
+        return found
+    # A rare term may have one list to a period, and still keep known company in several.
+    found = [cluster for draft in drafts for cluster in own.attach_uses(*draft, least=1)]
+    return found if len(found) > 1 else []
 
 
 def senses(term: Term, documents: Array, periods: Periods, parameters: Parameters) -> Senses:

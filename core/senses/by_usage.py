@@ -9,7 +9,7 @@ from core.arrays import Array
 from core.corpus.periods import Periods
 from core.senses import sampling, sorting
 from core.senses.contrast import Uses
-from core.senses.dating import Dating
+from core.senses.dating import Dating, only_first_use
 from core.senses.grouping import group_uses
 from core.senses.labels import Company
 from core.senses.model import Path, Senses
@@ -39,8 +39,8 @@ def senses(term: Term, documents: Array, strata: Periods, periods: Periods, mode
     blind, company = group_uses(uses), Company(build, spans, voices)
     if blind.shape[1] == 1:
         path = _path(uses, blind[:, 0], np.ones(len(spans)), company, periods.index(months))
-        path.first_use = tuple(pool.spans[sampling.months_of(build.corpus, pool.spans).argmin()])
-        return Senses(spans, uses.vectors, [path], blind)
+        path.first_use = tuple(only_first_use(company, pool).tolist())
+        return Senses(spans, uses.vectors, [path], blind, company)
 
     sorter, chances = sorting.learn(uses, blind, model, reach)
     dating = Dating(company, blind, chances)
@@ -56,7 +56,7 @@ def senses(term: Term, documents: Array, strata: Periods, periods: Periods, mode
         "confidence": (chances * groups).sum(axis=1).astype(float).round(3).tolist(),
         "first_years": (sampling.months_of(build.corpus, firsts) // 12).tolist(),
     }
-    return Senses(spans, uses.vectors, paths, blind, sorter)
+    return Senses(spans, uses.vectors, paths, blind, company, sorter)
 
 
 def _path(uses: Uses, group: Array, chances: Array, company: Company, period: Array) -> Path:

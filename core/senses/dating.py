@@ -76,14 +76,15 @@ class Dating:
         return bool(self.groups[opening, sense].mean() < 0.3 * self.shares[:, sense].max())
 
     def _earliest(self, sense: int) -> Array:
+        """The first use of a sense that was there from the start, unless that one is doubtful."""
         uses = np.flatnonzero(self.groups[:, sense])
-        return self.spans[uses[np.lexsort((-self.chances[uses, sense], self.months[uses]))[0]]]
+        uses = uses[np.argsort(self.months[uses], kind="stable")]
+        uses = uses[_strays(self._tell(sense, self.company)[uses] > 0) :]
+        soon = uses[self.months[uses] <= self.months[uses[0]] + self.window / 4]
+        return self.spans[soon[(self.chances[soon, sense] >= PLAIN).argmax()]]
 
     def _tell(self, sense: int, company: Company) -> Array:
-        """How much each use of some company has of the sense's most telling words."""
-        scores = self.company.scores(np.flatnonzero(self.groups[:, sense]))
-        best = np.argsort(-scores, kind="stable")[:TELLING_WORDS]
-        return company.nearness_to(self.company.lemmas[best]) @ scores[best]
+        return _telling(self.company, np.flatnonzero(self.groups[:, sense]), company)
 
     def _first(self, sense: int, plain: Sample) -> Array:
         """The first use that two more voices follow within the window, in a time of regular use."""
@@ -106,3 +107,28 @@ class Dating:
         telling = self._tell(sense, Company(self.company.build, near.spans))
         order = np.lexsort((-telling, rank_within(near.voices, -telling)))
         return near.only(order[telling[order] > 0][:most])
+
+
+def only_first_use(company: Company, pool: Sample) -> Array:
+    """The first use of a term that has one sense."""
+    build = company.build
+    spans = pool.spans[np.argsort(months_of(build.corpus, pool.spans), kind="stable")[:400]]
+    everything = np.arange(len(company.spans))
+    return spans[_strays(_telling(company, everything, Company(build, spans)) > 0)]
+
+
+def _telling(sample: Company, uses: Array, company: Company) -> Array:
+    """How much each span of some company has of the most telling words of some sampled uses."""
+    scores = sample.scores(uses)
+    best = np.argsort(-scores, kind="stable")[:TELLING_WORDS]
+    return company.nearness_to(sample.lemmas[best]) @ scores[best]
+
+
+def _strays(worded: Array) -> int:
+    """How many of the first uses, in order of date, are of a sense too rare to have been found.
+
+    They are known by lacking the words that most others have, for longer than chance allows. A few
+    uses of *cleansing* do not date *ethnic cleansing*.
+    """
+    run, usual = int(worded.argmax()), float(worded.mean())
+    return run if usual > 0.7 and (1 - usual) ** run < 0.02 else 0

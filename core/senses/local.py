@@ -89,10 +89,10 @@ class TermLists:
             )
         return Cluster(period, terms, members=members, graph=graph)
 
-    def attach_uses(self, found: list[Cluster], uses: Array) -> list[Cluster]:
+    def attach_uses(self, found: list[Cluster], uses: Array, least: int) -> list[Cluster]:
         """Give each use to the cluster that has most of its list, and keep those so attested.
 
-        By association, a cluster needs lists in two documents.
+        By association, a cluster needs lists in ``least`` documents.
         """
         use, other = (column[uses[self.company[0]]] for column in self.company)
         size = len(self.items)
@@ -111,7 +111,7 @@ class TermLists:
         found = list({frozenset(cluster.terms): cluster for cluster in found[::-1]}.values())[::-1]
         assign(found)
         if self.parameters.by_association:
-            found = sorted((c for c in found if documents(c) > 1), key=lambda c: -documents(c))
+            found = sorted((c for c in found if documents(c) >= least), key=lambda c: -documents(c))
             assign(found := found[:MOST_CLUSTERS])
         return found
 

@@ -9,6 +9,7 @@ from core.arrays import Array
 
 if TYPE_CHECKING:
     from core.senses.graphs import Graph
+    from core.senses.labels import Company
 
 Relation: TypeAlias = Literal["same", "evolved", "different"]
 
@@ -93,4 +94,5 @@ class Senses:
     vectors: Any
     paths: list[Path]
     blind: Array | None = None
+    company: "Company | None" = None
     sorter: dict[str, Any] | None = None

@@ -10,6 +10,7 @@ from core.arrays import distinct
 from core.errors import Mistake
 from core.senses import similarity
 from core.senses.answer import Inquiry, cluster_ids
+from core.senses.by_lists import setting_of
 from core.senses.graphs import Graph
 from core.senses.labels import Company
 from core.senses.model import Cluster
@@ -20,12 +21,14 @@ MOST_CONTEXT_TERMS = 15
 
 
 def cluster_of(inquiry: Inquiry, answer: Json, id: str) -> tuple[Cluster, dict[int, str]]:
-    """A cluster with its graph, and the names of that graph's nodes."""
+    """A cluster with its period's graph, and the names of that graph's nodes."""
     if id not in answer["uses"]:
         raise Mistake(f"This answer has no cluster “{id}”.")
     if inquiry.method == "lists":
         cluster = cluster_ids(inquiry.senses())[id]
-        assert cluster.graph
+        assert inquiry.periods
+        setting = setting_of(inquiry.build, inquiry.documents, inquiry.periods, inquiry.parameters)
+        cluster.graph = setting.graphs[cluster.period]
         terms = cluster.graph.widened(cluster.members, 1).terms
         return cluster, dict(
             zip(terms.tolist(), inquiry.build.lists.terms.take(terms), strict=True)

@@ -36,7 +36,8 @@ def candidates(build: Build, spans: Array, periods: Periods) -> Sample:
     spans, period = spans[keep], period[keep]
     around = corpus.around(spans[:, 0], spans[:, 1], _WINDOW)
     readable = in_running_text(build, around)
-    if readable.sum() >= 0.2 * len(spans):
+    # A word that is itself foreign is read where it stands.
+    if readable.sum() >= min(15, 0.05 * len(spans)):
         spans, period, around = spans[readable], period[readable], around[readable]
     mixed = corpus.vocabulary.key[around].astype(np.uint64) * scramble(np.arange(2 * _WINDOW))
     passage = mixed[:, _WINDOW - 7 : _WINDOW + 7].sum(axis=1) + period.astype(np.uint64)

@@ -15,7 +15,7 @@ from core.build import Build
 from core.corpus.periods import Periods
 from core.senses.reader import unit_length
 from core.text.lexicon import Word
-from core.text.tokens import Shape
+from core.text.tokens import Gap, Shape
 
 MOST_WORDS = 8000
 LEAST_OCCURRENCES = 50
@@ -99,12 +99,25 @@ def _sample(build: Build, word_of: Array, documents: Array) -> list[Array]:
             for b in pieces
         ]
     )
+    # When *co-operation* loses its hyphen, *operation* has not changed.
+    tied = (corpus.kinds(positions) == Gap.HYPHEN) | (corpus.kinds(positions + 1) == Gap.HYPHEN)
+    positions = positions[~tied & ~_in_names(build, positions)]
     # A long document speaks once in each few thousand words.
     document = corpus.document_at(positions)
     part = document + positions // 4096
     once = np.unique(part * size + word_of[corpus.words[positions]], return_index=True)[1]
     odd = scramble(document[once] if documents.sum() > 6 else part[once]) % 2 == 1
     return [positions[once][odd], positions[once][~odd]]
+
+
+def _in_names(build: Build, positions: Array) -> Array:
+    """Whether each has a capital; which says nothing when printers gave one to many nouns."""
+    corpus = build.corpus
+    capital = corpus.vocabulary.shape >= Shape.TITLE
+    own, keys = capital[corpus.words[positions]], corpus.keys_at(positions)
+    lower = np.bincount(corpus.vocabulary.key, corpus.vocabulary.count * ~capital)
+    common = lower[keys] > corpus.vocabulary.key_count[keys] / 2
+    return own & (own[common].sum() <= 0.15 * common.sum())
 
 
 def _tally(build: Build, word_of: Array, positions: Array) -> tuple[Array, sparse.csr_array]:

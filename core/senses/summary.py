@@ -27,11 +27,11 @@ def summarise(answer: Json, dated: bool = True) -> str:
         )
     if not paths:
         times = "once" if count == 1 else f"{count:,} times"
-        few = ", but in too few different passages" * (count > 30)
+        few = ", but in too few different passages of prose" * (count > 30)
         return f"There is too little text to tell senses apart: {term} occurs {times}{few}."
     if len(paths) == 1:
-        near = f", most often near {', '.join(terms)}" if (terms := paths[0]["terms"][:3]) else ""
-        return f"{term} shows one sense in the {paths[0]['uses']:,} passages read{near}."
+        read = f"{term} shows one sense in the {paths[0]['uses']:,} passages read."
+        return read + _company(answer["change"], paths[0]["terms"])
     commonest = max(paths, key=lambda path: path["uses"])
     senses = f"{term} has {_count(len(paths), 'sense')}, most often “{commonest['label']}”."
     if answer["change"]["year"] is None:
@@ -98,6 +98,17 @@ def _told(
             f"of uses in {early} to {reached} in {periods[peak]['label']}."
         )
     return f"{news} In {early} the commonest sense is “{first['label']}”."
+
+
+def _company(change: Json, terms: list[str]) -> str:
+    if change["before"] and change["after"]:
+        before, after = (_listed(change[side]) for side in ("before", "after"))
+        return f" Its company shifts around {change['year']}, from {before} to {after}."
+    return f" It often stands near {_listed(terms)}." if terms else ""
+
+
+def _listed(terms: list[str]) -> str:
+    return f"“{', '.join(terms[:3])}”"
 
 
 def _share(path: Json, periods: list[Json], among: list[int]) -> float:
