@@ -13,7 +13,7 @@ from core.text.lexicon import Word
 from core.text.tokens import Gap
 
 MOST_CANDIDATES = 30_000
-MOST_PER_VOICE = 4
+HANDFUL = 4
 _WINDOW = 12
 
 
@@ -47,18 +47,19 @@ def candidates(build: Build, spans: Array, periods: Periods) -> Sample:
 
 def sample(build: Build, pool: Sample, periods: Periods, size: int) -> Sample:
     """Take turns: among the periods, among a period's dates, and among a date's voices."""
+    if not len(pool.spans):
+        return pool
     month = months_of(build.corpus, pool.spans)
     period, draw = periods.index(month), scramble(pool.spans[:, 0]) / 2.0**64
-    turn = rank_within(pool.voices * len(periods) + period, draw)
-    # Only where there are very few voices may one give more than its handful.
-    enough = np.sort(turn)[: min(size // 6, len(turn) // 2) + 1].max(initial=0)
-    allowed = np.flatnonzero(turn <= max(MOST_PER_VOICE - 1, enough))
+    speaker = pool.voices * len(periods) + period
+    turn, counts = rank_within(speaker, draw), np.unique(speaker, return_counts=True)[1]
+    # A voice gives more than its handful only if most have more, or if there are very few.
+    usual = min(np.sort(counts)[(len(counts) - 1) // 2], 5 * HANDFUL)
+    allowed = np.flatnonzero(turn < max(HANDFUL, usual, 60 // len(counts)))
     turn, draw, month = turn[allowed], draw[allowed], month[allowed]
     turn = rank_within(month // 12 if periods.width >= 12 else month, turn + draw) + draw
     turn = rank_within(period[allowed], turn) + draw
     rows = np.sort(allowed[np.argsort(turn, kind="stable")[:size]])
-    if not len(rows):
-        return pool.only(rows)
     original = _first_copies(build, pool.spans[rows])
     once = np.unique(original * len(periods) + period[rows], return_index=True)[1]
     return Sample(pool.spans[rows], pool.voices[rows][original]).only(np.sort(once))

@@ -12,7 +12,7 @@ from core.senses.comparison import compare
 from core.senses.discovery import discover_words
 from core.senses.sorting import paths_of
 from core.senses.term import Term
-from tests.senses.texts import PLANTED
+from tests.senses.texts import PLANTED, one_change
 
 SCHOOL = ["children", "teachers", "students", "high", "education", "college"]
 
@@ -183,11 +183,11 @@ def test_a_cluster_has_a_graph(addresses, ask):
     assert {node["role"] for node in drawn["nodes"]} == {"term", "member", "context"}
 
 
-def test_the_planted_word_is_discovered(addresses, ask):
-    found = discover_words(addresses, settings.TEVO_ENCODER, lambda q: ask(addresses, q), most=6)
-    entry = next(entry for entry in found if entry["term"] == "vessel")
+def test_only_the_planted_word_is_discovered(built, ask):
+    build = built(one_change)
+    (entry,) = discover_words(build, settings.TEVO_ENCODER, lambda q: ask(build, q), most=3)
+    assert entry["term"].startswith("vessel") and abs(entry["year"] - PLANTED) <= 2
     assert entry["new"]["shares"][1] == 0 and len(entry["new"]["shares"]) == len(entry["periods"])
-    assert [e["score"] for e in found] == sorted((e["score"] for e in found), reverse=True)
 
 
 def test_nothing_is_discovered_where_nothing_changed(decades, ingest):

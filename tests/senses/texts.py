@@ -89,6 +89,18 @@ def decades():
                 yield {"id": f"{decade}-{copy}-{number}", "date": date, "text": text}
 
 
+def one_change():
+    """Paragraphs with dates drawn by lot, so that only the planted word changes."""
+    chance = random.Random(0)
+    paragraphs = [line for record in _speeches() for line in record["text"].splitlines()]
+    for number, text in enumerate(paragraphs):
+        late = chance.random() < 0.5
+        wanted = r"\bschools?\b" if late else r"\bvessels?\b"
+        if len(text) < 700 and (re.search(wanted, text) or number % 25 == 0):
+            year = PLANTED + chance.randrange(50) - 50 * (not late)
+            yield {"date": str(year), "text": re.sub(wanted, "vessels", text)}
+
+
 def orchestras():
     """Lists that are repeated often enough, each year, for the thesis's thresholds."""
     lists = {
