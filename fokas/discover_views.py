@@ -133,7 +133,14 @@ class QualityCsv(ArchiveView):
         """Documents, words, text quality and clusters for each period."""
         from core.text.quality import quality
 
-        counts = ("label", "documents", "words", "repaired_words", "clusters")
+        counts = (
+            "label",
+            "documents",
+            "words",
+            "repaired_words",
+            "clusters",
+            "recognised_clusters",
+        )
         rates = [
             (r, when)
             for r in ("unique_term_rate", "recognition_rate")

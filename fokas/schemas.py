@@ -69,7 +69,12 @@ class Facet(Shape):
 
 
 class SearchAnswer(Shape):
+    query = s.CharField()
     read_as = s.CharField()
+    stands_for = s.ListField(
+        child=s.DictField(), help_text="Each wildcard `word`, with its `forms`."
+    )
+    added = s.ListField(child=s.DictField(), help_text="Each `name`, with the `documents` it adds.")
     count = s.IntegerField()
     occurrences = s.IntegerField()
     next = s.URLField(allow_null=True)

@@ -117,9 +117,7 @@ def _results(request: HttpRequest, archive: Archive, view: str) -> dict[str, Any
     links.attach_to_facets(answer["facets"])
     links.attach_to_collocates(answer.get("periods", []))
     measure = (
-        request.GET.get("measure")
-        if request.GET.get("measure") in answers.MEASURES
-        else "per_million"
+        request.GET["measure"] if request.GET.get("measure") in answers.MEASURES else "per_million"
     )
     chart = {
         key: answer[key] for key in ("interval", "timeline", "stacks", "compared", "gaps", "query")
@@ -144,7 +142,7 @@ def _results(request: HttpRequest, archive: Archive, view: str) -> dict[str, Any
 
 
 def _without_stale_names(given: QueryDict) -> QueryDict | None:
-    """After the query was edited in the form, drop the added names that it no longer has a place for."""
+    """After the query was edited, drop the added names that it no longer has a place for."""
     if "edited" not in given:
         return None
     kept = given.copy()

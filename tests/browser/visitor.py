@@ -44,7 +44,7 @@ class Visitor:
 
     def control(self, words, within="body"):
         """The link, button or summary that has these words."""
-        path = f'.//*[self::a or self::button or self::summary][contains(normalize-space(), "{words}")]'
+        path = f'(.//a | .//button | .//summary)[contains(normalize-space(), "{words}")]'
         return self.until(
             lambda: [e for e in self.find(within).find_elements("xpath", path) if e.is_displayed()]
         )[0]

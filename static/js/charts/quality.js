@@ -20,7 +20,8 @@ export function draw(element, { periods }) {
     line: { color: p.colour(1 - n), dash: n ? "solid" : "dot" }, marker: { symbol: p.SYMBOLS[n] },
     hovertext: periods.map((period) => `${period.label}, ${name.toLowerCase()}: ${(100 * period[key][when]).toFixed(1)}%`),
   })) });
-  const panels = [...Object.entries(COUNTS).map(bars), ...Object.entries(RATES).map(lines), bars(["clusters", "Clusters"])];
+  const panels = [...Object.entries(COUNTS).map(bars), ...Object.entries(RATES).map(lines), bars(["clusters", "Clusters"]),
+    bars(["recognised_clusters", "Clusters of known words"])];
   const axis = p.timeAxis(periods[0].span[0], periods.at(-1).span[1], element.clientWidth);
   const layout = { height: 150 * panels.length, showlegend: true, xaxis: { ...axis, anchor: `y${panels.length}` } };
   const traces = panels.flatMap((panel, n) => {
