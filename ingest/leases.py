@@ -17,6 +17,8 @@ from ingest import disk
 from ingest.models import Leased, Status
 
 MOST_ATTEMPTS = 3
+# When work that nobody has claimed is offered again, in case its message was lost.
+RESEND_AFTER = timedelta(seconds=15)
 
 Work = TypeVar("Work", bound=Leased)
 logger = logging.getLogger(__name__)

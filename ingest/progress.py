@@ -7,7 +7,7 @@ from datetime import timedelta
 from django.db.models import Max, QuerySet
 from django.utils import timezone
 
-from ingest import presence, stages
+from ingest import leases, presence, stages
 from ingest.models import Problem, Run, Status
 
 _STILL = timedelta(seconds=3)
@@ -104,6 +104,7 @@ def hindrance(run: Run) -> str:
         return "No worker is running, so this run waits. Start one with `tevo worker`."
     if run.steps.filter(status=Status.RUNNING).exists():
         return "The process that was working on this run has stopped. Another will take over."
-    if run.steps.filter(status=Status.WAITING, sent=None).exists():
+    first = run.steps.filter(status=Status.WAITING).first()
+    if first and (first.sent is None or now - first.sent > leases.RESEND_AFTER + _STILL):
         return "The broker is not taking work. This run will go on by itself when it is back."
     return ""

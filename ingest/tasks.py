@@ -1,7 +1,6 @@
 """Celery tasks. A message only says which row to look at, so it may be lost or sent twice."""
 
 import logging
-from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -13,7 +12,6 @@ from core.errors import Unavailable
 from ingest import leases, questions, runs
 from ingest.models import UNFINISHED, Question, Run, Status
 
-RESEND_AFTER = timedelta(seconds=15)
 # So that a run of thousands of steps neither floods the broker nor shuts out other runs.
 MOST_SENT, MOST_RESENT = 32, 8
 
@@ -78,7 +76,7 @@ def _send(task: Any, rows: QuerySet[Any]) -> None:
     first = rows.order_by("pk").values_list("pk", "sent", "lease")[:MOST_SENT]
     for place, (pk, sent, lease) in enumerate(first):
         lapsed = sent and lease and sent < lease
-        if sent and not lapsed and (place >= MOST_RESENT or now - sent < RESEND_AFTER):
+        if sent and not lapsed and (place >= MOST_RESENT or now - sent < leases.RESEND_AFTER):
             continue
         try:
             task.delay(pk)

@@ -81,7 +81,7 @@ def test_many_requests_for_one_word_compute_it_once(library):
 def test_work_waits_for_a_broker_that_is_down(library, clean):
     path = f"{API}senses/?q=state&method=usage"
     with library.started("rebuild", "test", "--workers", 0) as command:
-        until(lambda: "tag" in library.running())
+        until(library.running)
         library.broker.stop()
         until(lambda: not health(library)["checks"]["broker"])
         assert health(library)["status"] == "degraded"
