@@ -19,7 +19,6 @@ from core.text.tokens import Gap, Shape
 _ABBREVIATIONS = "mr mrs ms messrs dr st ste mt ft gen col capt lieut lt gov sen rev prof hon mme"
 # A scan gives back the pages that it has read after so many words.
 WORDS_HELD = 1 << 24
-_FEW = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,12 +98,16 @@ class Corpus:
                 release(self.words, self.gaps)
                 read = 0
 
-    def turns(self, positions: Array) -> Iterator[slice]:
-        """Cut sorted positions into slices that fit the cache. Very many are read ``releasing``."""
-        edges = range(WORDS_HELD, len(self.words), WORDS_HELD) if len(positions) > _FEW else ()
+    def turns(self, positions: Array, sparing: bool = True) -> Iterator[slice]:
+        """Cut sorted positions into slices that fit the cache.
+
+        With ``sparing``, the pages read are given back between slices. Even a few thousand
+        scattered positions would otherwise bring the whole corpus into a process's memory.
+        """
+        edges = range(WORDS_HELD, len(self.words), WORDS_HELD) if sparing else ()
         cuts = sorted(np.searchsorted(positions, edges).tolist())
         for first, last in pairwise([0, *cuts, len(positions)]):
-            yield from blocks(first, last, _FEW)
+            yield from blocks(first, last, BLOCK // 8)
             if cuts:
                 release(self.words, self.gaps)
 

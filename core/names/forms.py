@@ -82,10 +82,10 @@ def find_forms(mentions: Mentions, types: Types) -> Forms:
     bare = pool.copy()
     for index, key in enumerate(keys):
         match = " of " in key and _STYLE.fullmatch(key)
-        if match and (core := _index(keys, (match[1],))) is not None:
-            # *Union of Soviet Socialist Republics* is a whole name, not a style and a name.
-            if mentions.alone[core] > 0.05 * counts[core]:
-                bare[index] = pool[core]
+        core = _index(keys, (match[1],)) if match else None
+        # *Union of Soviet Socialist Republics* is a whole name, not a style and a name.
+        if core is not None and mentions.alone[core] > 0.05 * counts[core]:
+            bare[index] = pool[core]
     by_pool = stable_order(pool[mentions.name]).astype(mentions.by_name.dtype)
     sizes = np.bincount(pool, np.diff(mentions.name_starts), len(keys)).astype(np.int64)
     return Forms(pool, bare, by_pool, offsets(sizes))

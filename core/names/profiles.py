@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 MOST_NAMES = 40_000
 MOST_MENTIONS = 100
+_MOST_IN_A_QUERY = 2000
 VIEWS = ("words", "names", "slots")
 
 
@@ -115,7 +116,7 @@ def describe(
     in_text = np.argsort(spans[:, 0])
     spans, rows = spans[in_text], owner[in_text].astype(np.int64) << 32
     cells: list[list[Array]] = [[] for _ in VIEWS]
-    for some in build.corpus.turns(spans[:, 0]):
+    for some in build.corpus.turns(spans[:, 0], sparing=size > _MOST_IN_A_QUERY):
         for view, found in zip(
             cells, _company(build, mentions, spans[some], rows[some]), strict=True
         ):

@@ -89,10 +89,12 @@ def windows(corpus: Corpus, starts: Array, stops: Array, left: int, right: int) 
     firsts = np.maximum(starts - left, corpus.starts[documents])
     lasts = np.minimum(stops + right, corpus.starts[documents + 1] - 1)
     positions = ranges(firsts, lasts)
-    words = np.array(corpus.vocabulary.reading.take(corpus.words[positions]), object)
-    gaps, gap = np.unique(corpus.gaps[positions], return_inverse=True)
+    in_text, place = np.unique(positions, return_inverse=True)
+    entries, before = (corpus.in_turns(c.take, in_text)[place] for c in (corpus.words, corpus.gaps))
+    words = np.array(corpus.vocabulary.reading.take(entries), object)
+    gaps, gap = np.unique(before, return_inverse=True)
     marks = np.array([text.strip()[:1] for text in corpus.separators.text.take(gaps)], object)[gap]
-    possessive = (words == "s") & (corpus.kinds(positions) == Gap.APOSTROPHE)
+    possessive = (words == "s") & (corpus.separators.kind[before] == Gap.APOSTROPHE)
     words[possessive], marks[possessive] = "'s", ""
     marked = marks != ""
     tokens = np.column_stack([marks, words])[np.column_stack([marked, marked | True])].tolist()
