@@ -36,7 +36,8 @@ def list_agreement(corpus: Corpus, lexicon: Lexicon, documents: int = 100) -> di
             ours, theirs = _pairs(fast_items, level), _pairs(full_items, level)
             counts += len(ours & theirs), len(ours), len(theirs)
     scores = {}
-    for level, (both, found, expected) in tally.items():
+    for level, counts in tally.items():
+        both, found, expected = counts.tolist()
         scores[f"{level} precision"] = both / found
         scores[f"{level} recall"] = both / expected
         scores[f"{level} F1"] = 2 * both / (found + expected)

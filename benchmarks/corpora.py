@@ -34,7 +34,7 @@ def misread(text: str, random: np.random.Generator) -> str:
     data = np.frombuffer(text.encode(), np.uint8).copy()
     at = random.integers(len(data), size=random.binomial(len(data), NOISE))
     at = at[np.isin(data[at], _LETTERS)]
-    choices = [_MISREAD[data[at]], random.choice(_LETTERS, len(at)), ord(" "), 0]
+    choices: list[Any] = [_MISREAD[data[at]], random.choice(_LETTERS, len(at)), ord(" "), 0]
     data[at] = np.choose(random.choice(4, len(at), p=[0.55, 0.3, 0.05, 0.1]), choices)
     return data.tobytes().replace(b"\0", b"").decode()
 

@@ -91,7 +91,7 @@ class Site(NamedTuple):
 
         A page that says so is asked for as its own script would ask.
         """
-        began, headers = time.perf_counter(), {}
+        began, headers = time.perf_counter(), dict[str, str]()
         waiting = re.compile(rf'class="waiting"[^>]* hx-get="{re.escape(path.partition("?")[0])}\?')
         while time.perf_counter() - began < _PATIENCE_SECONDS:
             with closing(HTTPConnection(self.address, timeout=_PATIENCE_SECONDS)) as connection:

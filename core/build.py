@@ -40,7 +40,7 @@ class Manifest:
     repair: bool
     tagger: str
     engine: str
-    learned: int = 0  # the characters that the collection had when its model was learned
+    learned: int  # the characters that the collection had when its model was learned
     added: int = 0  # and those added since
     extends: str = ""  # the build that this one was made from, if it kept that one's model
     format: int = FORMAT

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import polars as pl
 
-from core.arrays import Array, group_hashes, mask_of, offsets, ranges
+from core.arrays import Array, group_hashes, mask_of, offsets
 from core.storage import Strings
 
 
@@ -23,9 +23,7 @@ def picked(strings: Strings, indices: Array) -> pl.Series:
         return series(strings).gather(indices)
     place = np.empty(len(strings), np.uint32)
     place[used] = np.arange(len(used))
-    starts, stops = strings.starts[used], strings.starts[used + 1]
-    some = Strings(strings.data[ranges(starts, stops)], offsets(stops - starts))
-    return series(some).gather(place[indices])
+    return series(strings.only(used)).gather(place[indices])
 
 
 def stored(column: pl.Series) -> Strings:

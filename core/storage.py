@@ -13,7 +13,7 @@ from typing import Self
 
 import numpy as np
 
-from core.arrays import Array, offsets
+from core.arrays import Array, offsets, ranges
 
 
 @contextmanager
@@ -96,6 +96,10 @@ class Strings:
         data = self._bytes
         starts, stops = self.starts[:-1][indices].tolist(), self.starts[1:][indices].tolist()
         return [str(data[a : b - 1], "utf-8") for a, b in zip(starts, stops, strict=True)]
+
+    def only(self, indices: Array) -> Self:
+        starts, stops = self.starts[:-1][indices], self.starts[1:][indices]
+        return type(self)(self.data[ranges(starts, stops)], offsets(stops - starts))
 
     def parted(self) -> Array:
         """The block with a zero after each string, which few hold, to be split all at once."""

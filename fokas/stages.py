@@ -45,7 +45,7 @@ def mentions(job: Job, step: Step) -> Json:
     if job.base:
         found, renumbered = extend(job.base.mentions, job.change, job.build.lexicon)
     else:
-        found = scan(job.build.corpus, job.build.lexicon)
+        found, renumbered = scan(job.build.corpus, job.build.lexicon), np.empty(0, np.int32)
     votes = np.zeros((len(found.keys), len(KINDS)), np.uint8)
     if job.base:
         votes[renumbered[renumbered >= 0]] = job.base.types.votes[renumbered >= 0]
@@ -55,6 +55,7 @@ def mentions(job: Job, step: Step) -> Json:
     with whole_folder(job.run.scratch / "names") as scratch:
         np.save(scratch / "samples.npy", samples)
         np.save(scratch / "votes.npy", votes)
+        np.save(scratch / "renumbered.npy", renumbered)
     return {"samples": len(samples)}
 
 
@@ -75,6 +76,7 @@ def recognise(job: Job, step: Step) -> None:
 
 @stage("Profiling names", after=("recognise",), weight=4)
 def profiles(job: Job, step: Step) -> None:
+    from core.names.extending import extend_profiles
     from core.names.forms import find_forms
     from core.names.profiles import make_profiles
     from core.names.types import Types, count_votes
@@ -85,7 +87,12 @@ def profiles(job: Job, step: Step) -> None:
     types = count_votes(job.build.corpus, found, mapped(scratch / "names/samples.npy"), labels)
     Types(types.votes + mapped(scratch / "names/votes.npy")).save(job.folder / "types")
     find_forms(found, job.build.types).save(job.folder / "forms")
-    make_profiles(job.build, found, job.build.forms).save(job.folder / "profiles")
+    if job.base:
+        renumbered = mapped(scratch / "names/renumbered.npy")
+        made = extend_profiles(job.base, job.build, job.change, renumbered)
+    else:
+        made = make_profiles(job.build, found, job.build.forms)
+    made.save(job.folder / "profiles")
 
 
 @receiver(housekeeping.went_live)

@@ -74,8 +74,8 @@ class Catalogue(Table):
         return len(self.version)
 
     def find(self, id: str) -> int | None:
-        at = bisect_left(range(len(self)), id, key=lambda place: self.id[self.by_id[place]])
-        return int(self.by_id[at]) if at < len(self) and self.id[self.by_id[at]] == id else None
+        at = bisect_left(self.by_id, id, key=self.id.__getitem__)
+        return next((one for one in self.by_id[at : at + 1].tolist() if self.id[one] == id), None)
 
     def of_versions(self, versions: Array) -> Array:
         """The document that each version is, or -1."""

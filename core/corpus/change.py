@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from core.arrays import Array, mask_of
+from core.columns import series, union
 from core.corpus.corpus import Corpus
 
 
@@ -25,6 +26,15 @@ class Change:
     def added(self) -> Array:
         """A mask of the new corpus's documents that the old one lacks."""
         return ~mask_of(self.documents[self.documents >= 0], len(self.new.catalogue))
+
+    @cached_property
+    def keys(self) -> Array:
+        """The new number of each old key, or -1."""
+        old, new = (series(corpus.vocabulary.keys) for corpus in (self.old, self.new))
+        both, (were, are) = union([old, new])
+        numbers = np.full(len(both), -1, np.int32)
+        numbers[are] = np.arange(len(are))
+        return numbers[were]
 
     @property
     def withdrawn(self) -> list[int]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+import polars as pl
 
 from core.arrays import Array, distinct, mask_of, offsets
 from core.columns import series
@@ -27,7 +28,7 @@ def indexed_texts(corpus: Corpus, documents: Array) -> Iterator[tuple[int, str]]
         held = distinct(np.concatenate([above | vocabulary.key.take(words), printed]))
         spelled = keys.gather(held & (1 << bits) - 1)
         edges = offsets(spelled.str.len_bytes().to_numpy() + 1)[np.searchsorted(held, bases)]
-        whole = spelled.str.join(" ").cast(bytes).item()
+        whole = spelled.str.join(" ").cast(pl.Binary).item()
         versions = corpus.catalogue.version[first:last].tolist()
         for version, (start, stop) in zip(versions, pairwise(edges.tolist()), strict=True):
             yield version, whole[start:stop].decode()

@@ -18,7 +18,6 @@ from core.arrays import (
 )
 from core.corpus.corpus import Corpus
 from core.names import spotting
-from core.names.spotting import JOINTS, PARTICLES  # noqa: F401
 from core.storage import Strings, Table
 from core.text.lexicon import Lexicon
 from core.text.tokens import keys_of

@@ -15,6 +15,7 @@ from core.names.forms import Forms
 from core.names.mentions import Mentions
 from core.storage import Table
 from core.text.lexicon import Word
+from core.text.ocr.hashing import hash_pair, hash_words
 from core.text.tokens import Gap
 
 if TYPE_CHECKING:
@@ -22,8 +23,11 @@ if TYPE_CHECKING:
 
 MOST_NAMES = 40_000
 MOST_MENTIONS = 100
-_MOST_IN_A_QUERY = 2000
 VIEWS = ("words", "names", "slots")
+
+_MOST_IN_A_QUERY = 2000
+_MARKS = 16  # the slots for punctuation, which stand before those for keys
+_PAIRS = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +130,7 @@ def describe(
         _weighted(_matrix(cells.pop(0), size, len(shares)), shares)
         for shares in (build.lemma_rates, name_shares)
     )
-    slots = _matrix(cells.pop(0), size, 3 * max(len(build.corpus.vocabulary.keys) + 16, 1 << 18))
+    slots = _matrix(cells.pop(0), size, _slots(len(build.corpus.vocabulary.keys)))
     slots.data = np.sqrt(slots.data)
     return [words, names, unit_rows(slots)]
 
@@ -148,12 +152,28 @@ def _company(build: "Build", mentions: Mentions, spans: Array, rows: Array) -> l
     # passed over, for a name may gain or lose one.
     keys = vocabulary.key[around[:, 5:9]].astype(np.int64)
     article = np.isin(keys[:, 2], vocabulary.known(["the"]))
-    beside = np.where(article[:, None], keys[:, [0, 1, 3]], keys[:, 1:]) + 16
+    beside = np.where(article[:, None], keys[:, [0, 1, 3]], keys[:, 1:]) + _MARKS
     for place, at in ((1, spans[:, 0] - article), (2, spans[:, 1])):
         kinds = corpus.kinds(at)
         beside[:, place] = np.where(kinds < Gap.SPACE, kinds, beside[:, place])
-    beside[:, 0] = scramble(beside[:, 0] << 24 ^ beside[:, 1]) % np.uint64(1 << 18)
+    # The pair before is hashed by its spelling, which stays the same when documents are added.
+    used, place = np.unique(beside[:, :2], return_inverse=True)
+    spelled = hash_words(vocabulary.keys.only(np.maximum(used - _MARKS, 0)))
+    codes = (spelled + np.minimum(used, _MARKS).astype(np.uint64))[place]
+    beside[:, 0] = scramble(hash_pair(*codes.T)) % np.uint64(_PAIRS)
     return [words, names, (rows[:, None] | beside * 3 + np.arange(3)).ravel()]
+
+
+def moved_columns(keys: Array, names: Array) -> list[Array]:
+    """Where each view's columns go when keys and names get new numbers; negative if nowhere."""
+    slots = np.arange(_slots(len(keys)), dtype=np.int32).reshape(-1, 3)
+    moved = np.where(keys < 0, -1, keys + _MARKS)
+    slots[_MARKS : _MARKS + len(keys), 1:] = moved[:, None] * 3 + [1, 2]
+    return [keys, names, slots.ravel()]
+
+
+def _slots(keys: int) -> int:
+    return 3 * max(keys + _MARKS, _PAIRS)
 
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
@@ -168,7 +188,18 @@ def thinned(spans: Array, most: int) -> Array:
     return spans if len(spans) <= most else spans[np.arange(most) * len(spans) // most]
 
 
-def make_profiles(build: "Build", mentions: Mentions, forms: Forms) -> Profiles:
+def views_of(
+    build: "Build", mentions: Mentions, forms: Forms, names: Array
+) -> list[sparse.csr_array]:
+    return describe(build, mentions, *forms.spans(mentions, names, MOST_MENTIONS), len(names))
+
+
+def make_profiles(
+    build: "Build",
+    mentions: Mentions,
+    forms: Forms,
+    viewed: Callable[["Build", Mentions, Forms, Array], list[sparse.csr_array]] = views_of,
+) -> Profiles:
     corpus = build.corpus
     documents = np.bincount(forms.pool, mentions.documents, len(forms.pool))
     commonest = np.argsort(-documents, kind="stable")[:MOST_NAMES]
@@ -178,7 +209,7 @@ def make_profiles(build: "Build", mentions: Mentions, forms: Forms) -> Profiles:
         step_at(corpus, months, corpus.starts[:-1]) + 1, corpus.sizes, len(months) + 1
     )
     words[0] = 0
-    views = describe(build, mentions, *forms.spans(mentions, names, MOST_MENTIONS), len(names))
+    views = viewed(build, mentions, forms, names)
     return Profiles(
         name=names,
         months=months,

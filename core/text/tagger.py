@@ -5,7 +5,7 @@ import importlib.util
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -111,7 +111,7 @@ def tag(pipeline: str, asked: Sequence[Window]) -> list[tuple[str, str]]:
 
     nlp = load(pipeline)
     learned = [name for name, part in nlp.pipeline if getattr(part, "is_trainable", False)]
-    features = ["TAG", "POS", "MORPH", "LEMMA"]
+    features: list[int | str] = ["TAG", "POS", "MORPH", "LEMMA"]
     tagged = []
     for doc, batch, places in _run(nlp, asked, [name for name in learned if name != "ner"]):
         at = [place + window.start for place, window in zip(places, batch, strict=False)]
@@ -120,7 +120,8 @@ def tag(pipeline: str, asked: Sequence[Window]) -> list[tuple[str, str]]:
     # The rule-based components are slow, so they see only the words asked about, and each once.
     distinct = list(dict.fromkeys(tagged))
     centres = Doc(nlp.vocab, words=[row[0] for row in distinct])
-    centres.from_array(features, np.array([row[1:] for row in distinct], np.uint64).reshape(-1, 4))
+    values: Any = np.array([row[1:] for row in distinct], np.uint64).reshape(-1, len(features))
+    centres.from_array(features, values)
     for name, component in nlp.pipeline:
         if name not in learned:
             centres = component(centres)

@@ -10,6 +10,7 @@ import pytest
 
 from benchmarks.corpora import misread
 from config import sotu
+from core.names.profiles import make_profiles
 from fokas.search import Query, Search
 from ingest import building, planning, runs, stages
 from ingest.access import archive_of
@@ -105,6 +106,18 @@ def test_an_addition_reads_only_what_is_new_and_finds_what_a_full_build_does(
     assert added.build.lists.terms.find("kazoos") is not None
     ours, theirs = (set(archive.build.lists.start.tolist()) for archive in (added, full))
     assert len(ours & theirs) > 0.85 * len(theirs)
+
+
+def test_names_keep_their_company_through_an_addition(ingest, speeches, extending):
+    ingest(*speeches)
+    build = ingest(NEWS).build
+    carried, afresh = build.profiles, make_profiles(build, build.mentions, build.forms)
+    assert np.array_equal(carried.name, afresh.name)
+    assert np.array_equal(carried.evidence, afresh.evidence)
+    for ours, theirs in zip(carried.views, afresh.views, strict=True):
+        width = min(ours.shape[1], theirs.shape[1])
+        likeness = ours[:, :width].multiply(theirs[:, :width]).sum(axis=1)
+        assert np.quantile(likeness[np.diff(theirs.indptr) > 0], 0.05) > 0.97
 
 
 def test_a_withdrawal_leaves_no_trace_and_brings_back_what_was_replaced(
