@@ -28,13 +28,13 @@ STABLE_FOR_EACH = 2
 def plant(
     build: Build, slug: str, folder: Path, avoid: Iterable[str] = (), seed: int = 0
 ) -> tuple[Build, list[NameCase]]:
-    """A copy of a build with some names and half as many words replaced, and what to ask it.
+    """A copy of a build with some names and as many words replaced, and what to ask it.
 
     Some of the cases are of names left as they were. No word of ``avoid`` is touched or asked for.
     """
     count = int(np.clip(build.corpus.size**0.5 / 90, 5, MOST_PLANTED))
     garden = _Garden(build, slug, random.Random(seed), {w for n in avoid for w in own_words(n)})
-    for subjects, wanted in ((garden.names(), count), (garden.words(), count // 2)):
+    for subjects, wanted in ((garden.names(), count), (garden.words(), count)):
         planted = 0
         while planted < wanted and (subject := next(subjects, None)):
             planted += garden.replace(subject)
@@ -74,10 +74,10 @@ class _Garden:
         return self._drawn(Subject.among(self.build, terms, n) for n in order)
 
     def words(self) -> Iterator[Subject]:
-        lower = lower_case_share(self.build.corpus)
+        lower, least = lower_case_share(self.build.corpus), self.build.corpus.size**0.5 / 30
         for subject in self.terms():
             first = self.build.corpus.keys_at(subject.spans[:1, 0])
-            if lower[first] > 0.7 and len(subject.every_span) < 4000:
+            if lower[first] > 0.7 and least <= len(subject.every_span) < 4000:
                 yield subject
 
     def replace(self, subject: Subject) -> bool:

@@ -16,8 +16,8 @@ from core.names.subject import Subject
 
 # Planted changes are many, and cleaner than real ones.
 PLANTED_WEIGHT = 0.3
-# No real replaced word is trained on, so words learn from names in full.
-WORDS_FOR_NAMES = 0.2
+# What a word teaches the weights for names, and a name those for words.
+OTHER_KIND_WEIGHT = 0.2
 STRENGTH = 1.5
 
 # Every fold asks back about much the same names.
@@ -75,7 +75,10 @@ def cross_validated(
 def _fit(examples: Sequence[Example], words: bool) -> ranker.Weights:
     right = np.concatenate([one.right for one in examples])
     weights = np.concatenate(
-        [one.weight * (WORDS_FOR_NAMES if one.subject.is_word > words else 1) for one in examples]
+        [
+            one.weight * (1 if one.subject.is_word == words else OTHER_KIND_WEIGHT)
+            for one in examples
+        ]
     )
     first = ranker.regress([one.shortlist.features for one in examples], right, weights, STRENGTH)
     contests = [ranker.contest(one.subject, one.shortlist, first, look) for one in examples]

@@ -10,12 +10,14 @@ from core.arrays import Array, distinct, joined, rank_within, scramble
 from core.names import handover
 from core.names.companions import inheritance
 from core.names.cues import Cue, Meetings, meetings
-from core.names.profiles import describe, evidence_of, step_at, thinned
+from core.names.profiles import describe, evidence_of, neighbours, step_at, thinned
 from core.names.spelling import spellings_of
 from core.names.subject import Subject, rows_of
 
 MOST_MEETINGS_FROM = 3000
 USES_AT_A_TURN = 50
+WORD_USES_AT_A_TURN = 150
+NEIGHBOURS_AT_A_TURN = 200
 
 
 @dataclass(eq=False)
@@ -139,19 +141,22 @@ class Candidates:
 
     @cached_property
     def likeness_across_turn(self) -> Array:
-        """The cosine of the uses just either side of the turn, in each view."""
+        """The cosine of the uses just either side of the turn: in each view, then by neighbours."""
         build, mentions, turn = self.build, self.stock.mentions, np.column_stack(self.turn[:2])
         turns, partner = np.unique(turn, axis=0, return_inverse=True)
-        spans, owner = self.stock.forms.spans(mentions, self.names, 300)
-        own = thinned(self.spans, 400)
+        most = 600 if self.subject.is_word else 300
+        spans, owner = self.stock.forms.spans(mentions, self.names, most)
+        own = thinned(self.spans, most)
         spans = np.concatenate([spans, np.tile(own, (len(turns), 1))])
         owner = np.concatenate([owner, np.repeat(np.arange(len(turns)), len(own)) + len(self.rows)])
         step, side = np.concatenate([turn * [1, -1], turns])[owner].T
         distance = (step_at(build.corpus, self.profiles.months, spans[:, 0]) - step + 0.5) * side
         priority = np.where(distance > 0, distance, -4 * distance) + scramble(spans[:, 0]) / 2.0**63
-        nearest = rank_within(owner, priority) < USES_AT_A_TURN
-        spans, owner, size = spans[nearest], owner[nearest], len(self.rows) + len(turns)
-        views = describe(build, mentions, spans, owner, size)
+        rank, size = rank_within(owner, priority), len(self.rows) + len(turns)
+        few = rank < (WORD_USES_AT_A_TURN if self.subject.is_word else USES_AT_A_TURN)
+        many = rank < NEIGHBOURS_AT_A_TURN
+        views = describe(build, mentions, spans[few], owner[few], size)
+        views.append(neighbours(build, spans[many], owner[many], size))
         each, partner = len(self.rows), partner.ravel()
         return np.array([view[:each].multiply(view[partner + each]).sum(axis=1) for view in views])
 

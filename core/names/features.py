@@ -31,6 +31,7 @@ def features_of(candidates: Candidates) -> Features:
     apart = np.clip(found["separation in time"], 0, 1)
     context, heir = found["context against the best"], found["companions against the best"]
     found["handover, with its companions"] = moves * heir
+    found["handover, with the same neighbours"] = moves * found["neighbours against the best"] ** 2
     found["handover, with a cue"] = moves * told
     found["apart in time, alike to look at"] = apart * look
     found["apart in time, with its companions"] = apart * heir
@@ -73,6 +74,8 @@ def _contexts(c: Candidates, stray: Array) -> Features:
     found["context against the best"] = np.prod(list(found.values()), axis=0) ** 0.6
     for index, view in enumerate(VIEWS):
         found[f"{view} over all years"] = against_the_best(overall[index])
+    found["neighbours against the best"] = against_the_best(across[-1])
+    found["likeness of neighbours"] = np.sqrt(across[-1])
     found["companions against the best"] = against_the_best(c.inheritance[c.rows], 0.02)
     return found
 

@@ -176,6 +176,19 @@ def _slots(keys: int) -> int:
     return 3 * max(keys + _MARKS, _PAIRS)
 
 
+def neighbours(build: "Build", spans: Array, owner: Array, size: int) -> sparse.csr_array:
+    """The two words on either side, each in its place, weighted by how few of the owners have it.
+
+    *Diluted* stands before every acid, so it says little about which acid is meant.
+    """
+    lemmas = build.lexicon.lemma[build.corpus.around(spans[:, 0], spans[:, 1], 2)].astype(np.int64)
+    used, column = np.unique((lemmas * 4 + np.arange(4)).ravel(), return_inverse=True)
+    cells = np.repeat(owner.astype(np.int64), 4) << 32 | column
+    view = _weighted(_matrix([cells], size, len(used)), build.lemma_rates[used // 4] / 4)
+    view.data *= np.log((size + 1) / np.bincount(view.indices)[view.indices])
+    return unit_rows(view)
+
+
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     lengths = np.sqrt(_row_sums(matrix, matrix.data**2))
     scale = (1 / np.maximum(lengths, 1e-9)).astype(np.float32)

@@ -79,11 +79,12 @@ class Ranking:
             for choice in self.choices
             if choice.confidence >= ranker.LIKELY and self.features["later"][choice.members[0]]
         ]
-        return [
-            int(self.names[one])
-            for one in later
-            if any(self._are_two_things(one, other) for other in later if other != one)
-        ]
+        parts: list[int] = []
+        for one in later:
+            # *Slovak Republic* is listed with *Czech Republic*, but is no third part.
+            if all(self._are_two_things(one, part) for part in parts):
+                parts += [one] * any(self._are_two_things(one, other) for other in later)
+        return [int(self.names[part]) for part in parts]
 
     def entries(self) -> list[Json]:
         """The likely names, then the subject's own forms, then a few weak ones and misprints."""
@@ -153,7 +154,12 @@ class Ranking:
 
     def _are_two_things(self, one: int, other: int) -> bool:
         a, b = self.labels[one], self.labels[other]
-        if self.subject.is_word or spelling.is_acronym(a, b) or spelling.is_acronym(b, a):
+        if (
+            one == other
+            or self.subject.is_word
+            or spelling.is_acronym(a, b)
+            or spelling.is_acronym(b, a)
+        ):
             return False
         theirs = self.look(self.subject.build, self.subject.stock, int(self.names[one]))
         place = theirs.names == self.names[other]
