@@ -15,9 +15,9 @@ from core.names.candidates import Candidates
 from core.names.subject import Subject
 
 # Planted changes are many, and cleaner than real ones.
-PLANTED_WEIGHT = 0.3
+PLANTED_WEIGHT = 0.2
 # What a word teaches the weights for names, and a name those for words.
-OTHER_KIND_WEIGHT = 0.2
+OTHER_KIND_WEIGHT = 0.1
 STRENGTH = 1.5
 
 # Every fold asks back about much the same names.
@@ -50,7 +50,9 @@ def examples_of(build: Build, cases: Sequence[NameCase], planted: bool = False) 
         unsure = np.isin(stock.forms.bare[own.names], stock.forms.bare[own.names[right]])
         unsure |= own.features["acronym"] > 0
         if planted:
+            # A name that was drawn at random may have real co-references too.
             unsure |= own.features["respelt, alike in context"] > 0.3
+            unsure |= np.maximum(own.features["stated"], own.features["brackets"]) > 0.6
         weight = (right | ~unsure) * (PLANTED_WEIGHT if planted else 1.0)
         examples.append(Example(case, subject, own, right, weight, planted))
     return examples

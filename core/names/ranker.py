@@ -27,6 +27,7 @@ MOST_ASKED_BACK = 4
 LEAST_ASKED_BACK = -3.0  # a first score, in log odds
 NO_SCORE = -7.0
 RIVALRY = 0.7
+LISTED_AS_TWO = 0.1
 
 
 class Shortlist(NamedTuple):
@@ -78,7 +79,10 @@ def contest(subject: Subject, own: Shortlist, first: dict[str, float], look: Loo
     bare = subject.stock.forms.bare
     scores = weigh(first, own.features)
     back, back_lead, asked = scores.copy(), np.zeros(len(scores)), np.zeros(len(scores))
-    for index in np.argsort(-scores, kind="stable")[:MOST_ASKED_BACK].tolist():
+    order, below_sibling = np.argsort(-scores, kind="stable"), np.zeros(len(scores))
+    # The parts of a split each keep some of the name, come in as it goes, and are listed together.
+    part = own.features["later"] * own.features["apart in time, alike to look at"] > 0.3
+    for index in order[:MOST_ASKED_BACK].tolist():
         if subject.name is None or scores[index] < LEAST_ASKED_BACK:
             break
         theirs = look(subject.build, subject.stock, int(own.names[index]))
@@ -88,13 +92,18 @@ def contest(subject: Subject, own: Shortlist, first: dict[str, float], look: Loo
             best = same[their_scores[same].argmax()]
             back[index] = their_scores[best]
             back_lead[index] = _leads(theirs, their_scores, bare)[best]
+            listed = theirs.features["listed together, for their size"] > LISTED_AS_TWO
+            siblings = part & np.isin(own.names, theirs.names[listed])
+            if part[index] and back_lead[index] > 0 and siblings.any():
+                below_sibling[index] = max(scores[siblings].max() - scores[index], 0)
     # A rival that has a better partner of its own is less of a rival.
     lead = _leads(own, scores + RIVALRY * back_lead.clip(-4, 0), bare)
+    # One part of a split is as sure as the other.
+    lead, scores = np.where(below_sibling > 0, 0, lead), scores + below_sibling
     return {
         "score": scores,
         "lead over the best rival": lead.clip(0, 4),
         "behind the best rival": (-lead).clip(0, 4),
-        "behind, but alike to look at": (-lead).clip(0, 4) * own.features["alike to look at"],
         "asked back": asked,
         "higher score when asked back": (back - scores).clip(-4, 4),
         "lead when asked back": back_lead.clip(0, 4),

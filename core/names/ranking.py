@@ -163,4 +163,5 @@ class Ranking:
             return False
         theirs = self.look(self.subject.build, self.subject.stock, int(self.names[one]))
         place = theirs.names == self.names[other]
-        return bool(place.any() and theirs.features["listed together, for their size"][place] > 0.1)
+        listed = theirs.features["listed together, for their size"][place] if place.any() else 0
+        return bool(listed > ranker.LISTED_AS_TWO)
