@@ -97,7 +97,8 @@ export async function plot(element, traces, layout, { drawer = false } = {}) {
   await loaded;
   const follow = (url) => url && (drawer && new URL(url).pathname === location.pathname ? open(url) : location.assign(url));
   traces.forEach((trace) => (trace.hoverinfo ??= trace.hovertext ? "text" : "skip"));
-  element.style.minHeight = 0;
+  // On a resize, Plotly takes its height from the element.
+  Object.assign(element.style, { minHeight: 0, height: `${layout.height}px` });
   await Plotly.newPlot(element, traces, {
     font: { family: getComputedStyle(element).getPropertyValue("--sans"), size: 12, color: INK },
     paper_bgcolor: "#fbf8f1", plot_bgcolor: "#fbf8f1", hovermode: "closest",
