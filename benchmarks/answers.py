@@ -38,7 +38,9 @@ def features(homes: Sequence[Home], repeats: int, seed: int) -> None:
 
 def _ask(home: Home, repeats: int, seed: int) -> dict[tuple[str, str], str]:
     build, cells, again = home.build, {}, []
-    shutil.rmtree(build.folder / "answers", ignore_errors=True)
+    for pattern in ("answers", "terms", "reference-*"):
+        for kept in build.folder.glob(pattern):
+            shutil.rmtree(kept)
     asked, api, pages = draw(build, seed), f"/api/collections/{home.slug}/", f"/c/{home.slug}/"
 
     def paths(feature: Feature, pattern: str, count: int) -> list[str]:

@@ -76,9 +76,12 @@ def worst_cases(build: Build) -> dict[str, str]:
         'Search, `"of the"`': 'search/?q="of the"',
         "Search, `a*`": "search/?q=a*",
         "Search, `*tion`": "search/?q=*tion",
-        "Search, `government~2`": "search/?q=government~2",
+        "Search, `goverment~`": "search/?q=goverment~",
+        'Search, `"the of"~5`': 'search/?q="the of"~5',
         "Concordance, *the*": "search/concordance/?q=the",
+        "Export, *the*": "search/export.csv?q=the",
         "Co-references, the commonest name": f"names/?q={name}",
+        "Replaced words, the first asked of a build": "names/?q=ship",
         "List senses, *time*": "senses/?method=lists&q=time",
         "Usage senses, *the*": "senses/?method=usage&q=the",
     }

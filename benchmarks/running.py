@@ -1,5 +1,6 @@
 """Run ``tevo`` as a user would, and watch all of its processes."""
 
+import math
 import os
 import re
 import sqlite3
@@ -16,11 +17,14 @@ from typing import IO, NamedTuple
 
 import psutil
 
+from benchmarks.tables import note
 from core.build import Build
 
 # One caller asks far more than a reader may, and discovery would take a core meanwhile.
 _SETTINGS = {"TEVO_COSTLY_PER_MINUTE": "1000000", "TEVO_DISCOVERY": "off"}
-_PATIENCE_SECONDS = 600
+# Nothing is put in the servers of a real site.
+_SETTINGS |= {f"TEVO_{name}_URL": "" for name in ("DATABASE", "BROKER", "SEARCH", "SITE")}
+_PATIENCE_SECONDS = 120
 
 
 class Cost(NamedTuple):
@@ -89,7 +93,7 @@ class Site(NamedTuple):
     def time(self, path: str) -> float:
         """The seconds until the whole answer is read, asking again while it is being made.
 
-        A page that says so is asked for as its own script would ask.
+        A page that says so is asked for as its own script would ask. A failure is NaN.
         """
         began, headers = time.perf_counter(), dict[str, str]()
         waiting = re.compile(rf'class="waiting"[^>]* hx-get="{re.escape(path.partition("?")[0])}\?')
@@ -100,13 +104,14 @@ class Site(NamedTuple):
                 body = response.read()
             seconds = time.perf_counter() - began
             if response.status not in (200, 202):
-                raise RuntimeError(f"{path} gave {response.status}: {body[:300]!r}")
+                break
             if waiting.search(body.decode()):
                 headers["HX-Request"] = "true"
             elif response.status == 200:
                 return seconds
             time.sleep(0.05)
-        raise RuntimeError(f"{path} gave no answer.")
+        note(f"{path} gave {response.status}: {body[:300]!r}")
+        return math.nan
 
 
 def disk_used(folder: Path) -> int:

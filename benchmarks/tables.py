@@ -1,5 +1,6 @@
 """Print figures as the tables of docs/performance.md."""
 
+import math
 import sys
 from collections.abc import Mapping, Sequence
 
@@ -20,6 +21,8 @@ def note(text: str) -> None:
 
 
 def milliseconds(seconds: float) -> str:
+    if math.isnan(seconds):
+        return "failed"
     return f"{seconds * 1000:,.{2 if seconds < 0.001 else 0}f}"
 
 
