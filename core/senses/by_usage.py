@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-from scipy.stats import rankdata
 
 from core.arrays import Array
 from core.corpus.periods import Periods
@@ -68,6 +67,7 @@ def _path(uses: Uses, group: Array, chances: Array, company: Company, period: Ar
         chances[rows],
         company.nearness[rows] @ company.scores(rows),
     )
-    typical = rows[np.argsort(-rankdata(merits, axis=1).sum(axis=0), kind="stable")]
+    ranks = sum(np.searchsorted(np.sort(merit), merit) for merit in merits)
+    typical = rows[np.argsort(-ranks, kind="stable")]
     units, links = units_of(uses, group, company, period)
     return Path(units, terms, company.label(rows, terms), links, typical)

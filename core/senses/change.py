@@ -7,7 +7,7 @@ from scipy import sparse
 
 from core.arrays import Array, firsts
 
-SHUFFLES = 999
+SHUFFLES = 499
 LEVEL = 0.01
 MOST_DOCUMENTS = 1500
 

@@ -8,24 +8,34 @@ from scipy.sparse.csgraph import connected_components
 
 from core.arrays import Array, distinct, offsets, rank_within
 
+# Up to this many nodes, dense products are quicker than setting up sparse ones.
+SMALL = 64
+
 
 def curvature(graph: sparse.csr_array, hub: bool = False) -> Array:
     """Each node's triangles, as a share of those its neighbours could form.
 
     With ``hub``, the graph is taken to have one more node, linked to all the others.
-    Edges are pointed from low degree to high, so that no product is taken through a busy node.
     """
     degree = np.diff(graph.indptr).astype(np.int64)
+    triangles = _triangles(graph, degree)
+    if hub:
+        triangles, degree = triangles + degree, degree + 1
+    return triangles / np.maximum(degree * (degree - 1) // 2, 1)
+
+
+def _triangles(graph: sparse.csr_array, degree: Array) -> Array:
+    """Edges are pointed from low degree to high, so that no product goes through a busy node."""
+    if len(degree) <= SMALL:
+        links = (graph.toarray() > 0).astype(float)
+        return (links @ links * links).sum(axis=1) / 2
     rank = np.argsort(np.argsort(degree, kind="stable"))
     upward = np.repeat(rank, degree) < rank[graph.indices]
     starts = offsets(upward)[graph.indptr]
     edges = sparse.csr_array((np.ones(starts[-1]), graph.indices[upward], starts), graph.shape)
     ends = (edges @ edges).multiply(edges)
     middles = (edges.T @ edges).multiply(edges)
-    triangles = ends.sum(axis=1) + ends.sum(axis=0) + middles.sum(axis=1)
-    if hub:
-        triangles, degree = triangles + degree, degree + 1
-    return triangles / np.maximum(degree * (degree - 1) // 2, 1)
+    return ends.sum(axis=1) + ends.sum(axis=0) + middles.sum(axis=1)
 
 
 def clusters(

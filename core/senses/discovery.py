@@ -47,7 +47,8 @@ def shortlist(build: Build, encoder: str, most: int = CONFIRMED) -> list[str]:
     if not len(months):
         return []
     periods = Periods.covering(months, catalogue.dated_by_month, None, PERIODS)
-    wanted, scores = SCREENED * most // CONFIRMED, {}
+    wanted = SCREENED * most // CONFIRMED
+    scores: dict[str, float] = {}
     for suspect in screen(build, periods, 2 * wanted):
         sides = [_in_prose(build, positions) for positions in (suspect.before, suspect.after)]
         if min(map(len, sides)) >= GLIMPSE // 2 and len(scores) < wanted:

@@ -104,7 +104,7 @@ class Encoder:
             rows.append([self.opening, *left, *word, *right[:PIECES], self.closing])
             places.append(range(1 + len(left), 1 + len(left) + len(word)))
         order = sorted(range(len(rows)), key=lambda index: len(rows[index]))
-        vectors = {}
+        vectors: dict[int, Array] = {}
         for first in range(0, len(order), _BATCH):
             batch = order[first : first + _BATCH]
             lengths = np.array([len(rows[index]) for index in batch], np.int32)

@@ -23,7 +23,8 @@ SEEDS = 40
 def group_uses(uses: Uses) -> Array:
     """A mask with a column for each sense, the commonest first. Each use is in one."""
     fine = fine_clusters(uses.by_vector, int(np.clip(len(uses) // 10, 2, 24)))
-    waiting, found = list(_joined(uses, fine, None).T), []
+    waiting = list(_joined(uses, fine, None).T)
+    found: list[Array] = []
     while waiting:
         count, group = len(waiting) + len(found), waiting.pop(0)
         bar = contrast.FIRST_SPLIT if count == 1 else contrast.FURTHER_SPLIT

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from core.parameters import PRESETS
 from core.senses import similarity
-from core.senses.curvature import clusters, curvature
+from core.senses.curvature import SMALL, clusters, curvature
 from core.senses.graphs import Graph
 from core.senses.model import Cluster, Unit
 from core.senses.similarity import Similarity, centroid, jaccard, overlap, tahmasebi
@@ -56,8 +56,9 @@ def test_curvature_of_the_instruments():
     assert (found["cello"], found["guitar"], found["flute"]) == pytest.approx((1, 2 / 3, 0))
 
 
-@given(graphs)
-def test_curvature_is_the_clustering_coefficient(graph):
+@given(graphs, st.sampled_from([0, SMALL]))
+def test_curvature_is_the_clustering_coefficient(graph, padding):
+    graph = nx.disjoint_union(graph, nx.path_graph(padding))
     assert curvature(matrix(graph)) == pytest.approx(list(nx.clustering(graph).values()))
     with_hub = nx.clustering(nx.compose(graph, nx.star_graph(["hub", *graph])))
     assert curvature(matrix(graph), hub=True) == pytest.approx([with_hub[n] for n in graph])
@@ -133,7 +134,7 @@ def test_merging_is_one_to_one_with_ties_to_the_lower_number():
 
 def test_the_paths_of_tape():
     sewing = unit(0, "tape thread silk lace", "tape thread silk cotton")
-    pins = unit(1, "tape thread silk pin needle", "tape thread silk pin needle linen")
+    pins = unit(1, "tape thread silk pin needle", "tape thread silk pin needle")
     music = unit(8, "tape cassette record stereo", "tape cassette record video")
     discs = unit(11, "tape cassette record disc", "tape cassette disc dvd")
     for measure in (THESIS, BY_TERMS):
