@@ -68,10 +68,17 @@ class Links:
                 )
                 one["url"] = f"{self.path}?{query.urlencode()}"
 
-    def attach_to_facets(self, facets: list[Json]) -> None:
+    def facets(self, facets: list[Json], count: int) -> list[Json]:
+        """Those that narrow a search, once each; fields of codes and numbers last."""
+        shown: dict[str, Json] = {}
         for facet in facets:
-            for row in facet["values"]:
+            rows, values = facet["values"], repr(facet["values"])
+            for row in rows:
                 row |= self.toggle("filter", f"{facet['field']}:{row['value']}")
+            facet["on"] = any(row["on"] for row in rows)
+            if facet["on"] or any(row["count"] < count for row in rows):
+                shown.setdefault(values, facet)
+        return sorted(shown.values(), key=lambda facet: facet["values"][0]["value"][-1:].isdigit())
 
     def attach_to_offers(self, groups: list[Json]) -> None:
         for group in groups:

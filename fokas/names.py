@@ -46,6 +46,23 @@ def accepted_entries(answer: Json) -> list[Json]:
     return vouched + sorted(likely, key=lambda entry: -entry["confidence"])
 
 
+def undecided_entries(answer: Json) -> list[Json]:
+    """The computed entries that nobody has ruled on, and the other names of the chain."""
+    taken = {answer["name"], *(entry["name"] for entry in entries_of(answer) if entry["likely"])}
+    ruled = {decisions.key_of(one["name"]) for one in answer["decisions"]}
+    chain, chained = answer["chain"], {}
+    own_year = max((link["year"] for link in chain if link["new"] == answer["name"]), default=0)
+    for link in chain:
+        order, name = (
+            ("earlier", link["old"]) if link["year"] <= own_year else ("later", link["new"])
+        )
+        if name not in taken and decisions.key_of(name) not in ruled:
+            found = {"name": name, "relation": link["relation"], "change_year": link["year"]}
+            chained[name] = found | {"order": order, "chained": True, "decision": None}
+    rest = (e for e in entries_of(answer) if not e["decision"] and e["name"] not in chained)
+    return [*rest, *chained.values()]
+
+
 def decided_entries(answer: Json) -> list[Json]:
     """An entry for each decision, with the historian's years in place of the computed ones."""
     computed = {decisions.key_of(entry["name"]): entry for entry in entries_of(answer)}

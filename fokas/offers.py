@@ -1,5 +1,6 @@
 """The co-references that are offered beside a search, and what adding each would do."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -18,9 +19,9 @@ from fokas.names import (
     commonest,
     decided,
     decided_entries,
-    entries_of,
     frequency_of,
     knows_words,
+    undecided_entries,
 )
 from fokas.search import Query
 from ingest.access import Archive
@@ -39,7 +40,7 @@ def offers(archive: Archive, query: Query) -> list[Json]:
         if not (is_name or accepted(answer)):
             continue
         is_word = answer["type"] == "word"
-        entries = [*decided_entries(answer), *(e for e in entries_of(answer) if not e["decision"])]
+        entries = [*decided_entries(answer), *undecided_entries(answer)]
         for entry in entries:
             entry |= trial.of(term, entry) | {
                 "frequency": frequency_of(build, entry["name"], is_word)
@@ -100,12 +101,20 @@ def longer_names(build: Build, name: str, most: int = 5) -> list[Json]:
     numbers, counts = np.unique(
         mentions.name[rows[np.unique(span, return_index=True)[1]]], return_counts=True
     )
+    if own is not None and build.types.kind(own) == "person":
+        # *General Carranza* is Carranza; *Villa Nova* is not Villa.
+        counts *= np.array(
+            [not key.endswith(keys_of(name)[-1]) for key in mentions.keys.take(numbers)], bool
+        )
+    # *Government of Guinea* is about Guinea, unless it is so common as to be a name of its own.
+    about = re.compile(rf" (?:of|in|for)(?: the)? {re.escape(' '.join(keys_of(name)))}$").search
     other = [
         index
         for index in commonest(counts, 4 * most)
-        if counts[index] >= max(3, 0.02 * len(spans.start))
+        if counts[index]
+        >= (0.25 if about(mentions.keys[numbers[index]]) else 0.02) * len(spans.start)
+        and counts[index] > 2
         and (own is None or build.forms.bare[numbers[index]] != build.forms.bare[own])
-        and f" of {' '.join(keys_of(name))}" not in mentions.keys[numbers[index]]
     ]
     return [
         {"name": mentions.label[numbers[i]], "occurrences": int(counts[i])} for i in other[:most]
@@ -152,6 +161,7 @@ def _sections(entries: list[Json], direct: list[Json]) -> list[Json]:
         "Vouched for by historians": False,
         "Indirect: no word in common": False,
         "Direct: a word in common": False,
+        "Further along the chain": False,
         "Longer and shorter forms": True,
         "Weak candidates": True,
         "Rejected by historians": True,
@@ -159,8 +169,10 @@ def _sections(entries: list[Json], direct: list[Json]) -> list[Json]:
 
     def place(entry: Json) -> int:
         if entry["decision"]:
-            return 5 if entry["decision"]["action"] == "reject" else 0
-        return 4 if not entry["likely"] else 3 if entry["own_form"] else 1 + (entry in direct)
+            return 6 if entry["decision"]["action"] == "reject" else 0
+        if entry.get("chained"):
+            return 3
+        return 5 if not entry["likely"] else 4 if entry["own_form"] else 1 + (entry in direct)
 
     sections = []
     for number, (title, folded) in enumerate(titles.items()):

@@ -18,6 +18,7 @@ from core.query.plan import required
 from core.query.snippets import snippets_in
 from core.query.tree import OWN_FIELDS, Node, Or, Phrase, describe, phrases
 from core.query.words import commonest_forms
+from core.text.tokens import keys_of
 from fokas.engines import engine
 from ingest.access import Archive
 
@@ -40,7 +41,9 @@ class Query:
 
     @property
     def names(self) -> list[str]:
-        return list(dict.fromkeys(addition.name for addition in self.also))
+        """Overlapping names count under the first, so one that another contains comes after it."""
+        keys = {one.name: f" {' '.join(keys_of(one.name))} " for one in self.also}
+        return sorted(keys, key=lambda name: sum(keys[name] in other for other in keys.values()))
 
     def matcher(self, corpus: Corpus) -> Matcher:
         longer = [phrase for phrase in map(Phrase.of, self.not_in) if phrase.words]

@@ -28,6 +28,7 @@ SORTS = {
 }
 # Documents of this many words, from one source on one day, are whole pages of unrelated stories.
 PAGE_WORDS = 1500
+MOST_FACET_VALUES = 300
 
 
 def front(request: HttpRequest, slug: str | None = None) -> HttpResponse:
@@ -114,7 +115,11 @@ def _results(request: HttpRequest, archive: Archive, view: str) -> dict[str, Any
             answers.collocates_by_period(found, parse_width(asked.get("width", ""))),
         )
     links = Links(request.path, request.GET)
-    links.attach_to_facets(answer["facets"])
+    for facet in answer["facets"]:
+        facet["more"] = len(facet["values"]) == 10
+        if facet["field"] == request.GET.get("facet"):
+            facet |= found.facets(MOST_FACET_VALUES, facet["field"])[0] | {"more": False}
+    answer["facets"] = links.facets(answer["facets"], found.count)
     links.attach_to_collocates(answer.get("periods", []))
     measure = (
         request.GET["measure"] if request.GET.get("measure") in answers.MEASURES else "per_million"
