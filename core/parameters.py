@@ -16,8 +16,8 @@ class Parameters:
     local_scope: str = "neighbourhood"  # or "documents": all those that mention the term
 
     # Units and paths (6.3, 6.4.2; Asenov 4.2)
-    similarity: str = "asenov1"
-    degree: int = 0
+    similarity: str = "asenov2"
+    degree: int = 1
     alpha: float = 0.3
     beta: float = 0.8
     gamma: float = 0.75
