@@ -8,5 +8,7 @@ class IngestConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("ingest.reading")
+        import_module("ingest.planning")
         import_module("ingest.building")
+        import_module("ingest.tagging")
         import_module("ingest.questions")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import orjson
 
 from core.storage import link_folder
-from ingest import housekeeping, planning, tagging  # noqa: F401 (they register their stages)
+from ingest import housekeeping
 from ingest.models import Collection, Document, Step
 from ingest.reading import ROWS_PER_WRITE, holding
 from ingest.stages import EVERYTHING, Job, Json, stage

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 import orjson
-from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db import connection, transaction
+from django.db.models import Model, OuterRef, QuerySet, Subquery
 
 from core.errors import Unavailable
 from ingest import leases
@@ -151,25 +151,39 @@ def _live(job: Job) -> QuerySet[Document]:
 
 
 def _store(job: Job, step: Step, new: list[tuple["Source", "Record", str]]) -> None:
-    documents = Document.objects.bulk_create(
-        Document(
-            collection_id=job.collection.pk,
-            step_id=step.pk,
-            identifier=record.id or "",
-            digest=digest,
-            origin=source.origin,
-            line=record.line,
-            characters=len(record.text),
-            date=record.date or "",
-            title=record.title,
-            metadata=orjson.dumps(record.metadata).decode(),
-        )
+    documents = [
+        {
+            "collection_id": job.collection.pk,
+            "step_id": step.pk,
+            "state": State.READ.value,
+            "identifier": record.id or "",
+            "digest": digest,
+            "origin": source.origin,
+            "line": record.line,
+            "characters": len(record.text),
+            "date": record.date or "",
+            "title": record.title,
+            "metadata": orjson.dumps(record.metadata).decode(),
+        }
         for source, record, digest in new
-    )
-    Text.objects.bulk_create(
-        Text(document_id=document.pk, printed=record.text)
-        for document, (_, record, _) in zip(documents, new, strict=True)
-    )
+    ]
+    _insert(Document, documents)
+    # Only this step's holder writes its documents, so its latest are these.
+    pks = sorted(step.documents.order_by("-pk").values_list("pk", flat=True)[: len(new)])
+    texts = zip(pks, (record.text for _, record, _ in new), strict=True)
+    _insert(Text, [{"document_id": pk, "printed": text} for pk, text in texts])
+
+
+def _insert(model: type[Model], rows: list[Json]) -> None:
+    """``bulk_create`` takes five times as long, and no other step can write meanwhile."""
+    if rows:
+        table, *columns = map(connection.ops.quote_name, [model._meta.db_table, *rows[0]])
+        places = ", ".join(["%s"] * len(columns))
+        with connection.cursor() as cursor:
+            cursor.executemany(
+                f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({places})",
+                [tuple(row.values()) for row in rows],
+            )
 
 
 def _admit(job: Job, step: Step) -> Json:
