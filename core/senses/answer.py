@@ -147,6 +147,11 @@ class Report:
     def _by_period(self, uses: Array) -> Array:
         return np.bincount(self.period[uses], minlength=len(self.periods))
 
+    def _date(self, month: int) -> str:
+        """A year; or a month, where periods are not whole years."""
+        by_month = self.inquiry.periods and self.inquiry.periods.width % 12
+        return f"{month // 12:04}-{month % 12 + 1:02}" if by_month else str(month // 12)
+
     def _first_use(self, path: Path) -> tuple[int, int]:
         start, stop = (
             path.first_use or self.senses.spans[path.uses[0] if len(path.uses) else 0].tolist()
@@ -164,6 +169,7 @@ class Report:
                 "score": 0.0,
                 "changed": False,
                 "year": None,
+                "date": None,
                 "p": 1.0,
                 "before": [],
                 "after": [],
@@ -179,6 +185,7 @@ class Report:
             "score": split.score,
             "changed": p <= change.LEVEL,
             "year": split.month // 12,
+            "date": self._date(split.month),
             "p": round(p, 4),
             **self._company(self.month < split.month),
         }
@@ -199,6 +206,8 @@ class Report:
     def _path(self, id: str, path: Path) -> Json:
         first_use = self._first_use(path)
         uses, first = path.uses, passage(self.corpus, first_use)
+        month = int(self.corpus.catalogue.month[self.corpus.document_at(np.array(first_use[0]))])
+        assert self.inquiry.periods
         ids = {unit: f"{id}u{number}" for number, unit in enumerate(path.units, 1)}
         typical = (
             path.typical
@@ -213,9 +222,9 @@ class Report:
             "label": path.label or self.inquiry.q,
             "terms": path.terms,
             "uses": len(uses),
-            "first_year": int(
-                self.corpus.catalogue.year[self.corpus.document_at(np.array(first_use[0]))]
-            ),
+            "first_year": month // 12,
+            "first_date": self._date(month),
+            "first_period": int(self.inquiry.periods.index(np.array(month))),
             "first_passage": first,
             **self._shares(uses),
             "passages": [

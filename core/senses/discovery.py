@@ -62,6 +62,12 @@ def entry_of(answer: Json) -> Json | None:
     story = story_of(answer) if answer["change"]["changed"] else None
     if story is None or story["rising"]["low"][story["peak"]] < LEAST_REACHED:
         return None
+    old, rising, peak = story["first"], story["rising"], story["peak"]
+    if old is rising:
+        others = (path for path in answer["paths"] if path is not rising)
+        old = max(
+            others, key=lambda path: path["shares"][story["opening"][0]] - path["shares"][peak]
+        )
     shown = ("id", "label", "first_year", "shares")
     return {
         "term": answer["term"],
@@ -69,8 +75,8 @@ def entry_of(answer: Json) -> Json | None:
         "year": answer["change"]["year"],
         "summary": answer["summary"],
         "periods": [{key: p[key] for key in ("start", "end", "label")} for p in answer["periods"]],
-        "old": {key: story["first"][key] for key in shown},
-        "new": {key: story["rising"][key] for key in shown},
+        "old": {key: old[key] for key in shown},
+        "new": {key: rising[key] for key in shown},
     }
 
 

@@ -18,6 +18,7 @@ MOST_SENSES = 7
 TOPIC_WEIGHT = 0.5
 TOPICS = 16
 SEEDS = 40
+LEAST_COHERENCE = 0.11
 
 
 def group_uses(uses: Uses) -> Array:
@@ -80,7 +81,7 @@ def _joined(uses: Uses, groups: Array, bar: Bar | None) -> Array:
         known = np.array([sums[:, a, a], sums[:, b, b], sums[:, a, b]])
         pairs = Contrast(uses, groups[:, a], groups[:, b], known)
         apart = pairs.plain | (pairs.in_time(bar) > 0) if bar else pairs.plain
-        enough = uses.enough(groups)
+        enough = uses.enough(groups) & _coherent(groups, sums)
         rank = np.where(apart, 1 + (enough[a] & enough[b]), 0)
         best = np.lexsort((pairs.distance, rank))[0]
         if rank[best] == 2 and count <= MOST_SENSES - (bar is None):
@@ -90,6 +91,14 @@ def _joined(uses: Uses, groups: Array, bar: Bar | None) -> Array:
         merging = np.delete(merging, b[best], axis=1)
         groups, sums = groups @ merging > 0, merging.T @ sums @ merging
     return groups
+
+
+def _coherent(groups: Array, sums: Array) -> Array:
+    """In a large sample, garbled uses are enough to make a small group. They are far from all
+    other uses, but unlike a sense they are also far from each other."""
+    within = np.diagonal(sums, axis1=1, axis2=2)
+    own, others = (s[1] / np.maximum(s[0], 1) for s in (within, sums.sum(axis=2) - within))
+    return (own - others > LEAST_COHERENCE) | (groups.mean(axis=0) > 0.12) | (len(groups) < 300)
 
 
 def _part_in_time(uses: Uses, group: Array, bar: Bar) -> Array | None:

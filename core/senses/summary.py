@@ -40,7 +40,7 @@ def summarise(answer: Json, dated: bool = True) -> str:
         return f"{senses} Their shares change no more than chance would make them."
     if story := story_of(answer):
         return _told(term, answer["periods"], **story)
-    return f"{senses} Their shares change around {answer['change']['year']}."
+    return f"{senses} Their shares change around {answer['change']['date']}."
 
 
 def story_of(answer: Json) -> Json | None:
@@ -60,18 +60,18 @@ def story_of(answer: Json) -> Json | None:
     later = known[len(opening) :]
 
     def is_new(path: Json) -> bool:
-        return path["first_year"] > periods[known[0]]["end"] and path["shares"][known[0]] < 0.15
+        return path["first_period"] > known[0] and path["shares"][known[0]] < 0.15
 
     def gain(path: Json) -> float:
         reached = max(path["low"][n] for n in later) + _share(path, periods, later[-3:])
         return float(reached - 2 * _share(path, periods, opening)) * (2 if is_new(path) else 1)
 
     first = max(paths, key=lambda path: _share(path, periods, opening))
-    rising = max((path for path in paths if path is not first), key=gain)
+    rising = max(paths, key=gain)
     peak = max(later, key=rising["low"].__getitem__)
     if rising["shares"][peak] <= _share(rising, periods, opening):
         return None
-    new = is_new(rising) and rising["first_year"] <= periods[peak]["end"]
+    new = is_new(rising) and rising["first_period"] <= peak
     return {"first": first, "rising": rising, "new": new, "opening": opening, "peak": peak}
 
 
@@ -89,7 +89,7 @@ def _told(
     early = "–".join(dict.fromkeys([start.split("–")[0], end.split("–")[-1]]))
     if new:
         news = (
-            f"A new sense of {term}, {label}, appears in {rising['first_year']} "
+            f"A new sense of {term}, {label}, appears in {rising['first_date']} "
             f"and reaches {reached} of uses in {periods[peak]['label']}."
         )
     else:
@@ -97,13 +97,15 @@ def _told(
             f"The sense {label} of {term} grows from {_share(rising, periods, opening):.0%} "
             f"of uses in {early} to {reached} in {periods[peak]['label']}."
         )
+    if first is rising:
+        return news
     return f"{news} In {early} the commonest sense is “{first['label']}”."
 
 
 def _company(change: Json, terms: list[str]) -> str:
     if change["before"] and change["after"]:
         before, after = (_listed(change[side]) for side in ("before", "after"))
-        return f" Its company shifts around {change['year']}, from {before} to {after}."
+        return f" Its company shifts around {change['date']}, from {before} to {after}."
     return f" It often stands near {_listed(terms)}." if terms else ""
 
 
