@@ -157,9 +157,9 @@ def _company(build: "Build", mentions: Mentions, spans: Array, rows: Array) -> l
         kinds = corpus.kinds(at)
         beside[:, place] = np.where(kinds < Gap.SPACE, kinds, beside[:, place])
     # The pair before is hashed by its spelling, which stays the same when documents are added.
-    used, place = np.unique(beside[:, :2], return_inverse=True)
+    used, which = np.unique(beside[:, :2], return_inverse=True)
     spelled = hash_words(vocabulary.keys.only(np.maximum(used - _MARKS, 0)))
-    codes = (spelled + np.minimum(used, _MARKS).astype(np.uint64))[place]
+    codes = (spelled + np.minimum(used, _MARKS).astype(np.uint64))[which]
     beside[:, 0] = scramble(hash_pair(*codes.T)) % np.uint64(_PAIRS)
     return [words, names, (rows[:, None] | beside * 3 + np.arange(3)).ravel()]
 

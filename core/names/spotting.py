@@ -57,7 +57,7 @@ class Known(NamedTuple):
         by_key = np.bincount(keys, counts[single], len(corpus.vocabulary.keys))
         return cls(hashes[order], counts[order], by_key)
 
-    def count(self, hashes: Array) -> Array:
+    def uses(self, hashes: Array) -> Array:
         return look_up(self.hashes, self.counts, hashes)
 
 
@@ -148,7 +148,7 @@ def _chunks(corpus: Corpus, lexicon: Lexicon, documents: Array | None, known: Kn
     proper |= (lower == 0)[vocabulary.key] & (lexicon.word_class == Word.PROPER)
     long = width > 1
     group, example = group_hashes(hashes[long])
-    earlier = known.count(hashes[long][example])
+    earlier = known.uses(hashes[long][example])
     inside, every = (
         count_values(g, len(example)) + earlier for g in (group[~opening[long]], group)
     )
@@ -220,5 +220,5 @@ def _hashes(corpus: Corpus, start: Array, width: Array) -> Array:
 
 def _frequency(hashes: Array, known: Known) -> Array:
     group, example = group_hashes(hashes)
-    counts = count_values(group, len(example)) + known.count(hashes[example])
+    counts = count_values(group, len(example)) + known.uses(hashes[example])
     return counts.astype(np.int32)[group]
