@@ -24,11 +24,14 @@ from tevo.parameters import usual_arguments
 
 Json = dict[str, Any]
 
-MOST_OF_A_KIND = 12
-MOST_WORDS = 30
+MOST_SENSES = 5
+MOST_NAMES = 10
+WORDS_WATCHED = 40
 USES_OF_A_WORD = 3
-# A sense is an older one if it ends with less than this share, and half what it had.
+# A sense is an older one if it ends with less than this share, and half what it had, while
+# another has most uses. A name was replaced if it ends with this part of its highest rate.
 FADED = 0.25
+SURE_NAME = 0.85
 
 
 def notes(archive: Archive, document: int, charge: senses.Charge) -> Json:
@@ -59,9 +62,9 @@ def sorted_words(build: Build, document: int, encoder: str) -> list[Json]:
     """The senses of the first uses, in one document, of the words that changed most."""
     only = mask_of([document], len(build.corpus.sizes))
     found: list[Json] = []
-    for word in questions.remembered(build, find, encoder=encoder):
+    for word in questions.remembered(build, find, encoder=encoder)[:WORDS_WATCHED]:
         spans = Term(build, word["term"]).spans(only).pairs()[:USES_OF_A_WORD].tolist()
-        if spans and len(found) < MOST_WORDS:
+        if spans:
             paths = occurrences.sorted_spans(build, usual_arguments(word["term"]), spans)
             uses = [{"span": span} | path for span, path in zip(spans, paths, strict=True)]
             found.append({"term": word["term"], "uses": [use for use in uses if use["sure"]]})
@@ -78,13 +81,14 @@ def _older_senses(archive: Archive, document: int, charge: senses.Charge) -> lis
             if path is None or path is (later := occurrences.last_sense(answer)):
                 continue
             then, last = (occurrences.share_in(answer, path, when) for when in (year, None))
-            if (last or 0) < (FADED if then is None else min(FADED, then / 2)):
+            faded = (last or 0) < (FADED if then is None else min(FADED, then / 2))
+            if faded and (occurrences.share_in(answer, later) or 0) >= 0.5:
                 hint = f"Here: {path['label']}. Later mostly: {later['label']}."
                 found.append(
                     {"span": use["span"], "kind": "sense", "term": word["term"], "hint": hint}
                 )
                 break
-    return found[:MOST_OF_A_KIND]
+    return found[:MOST_SENSES]
 
 
 def _replaced(archive: Archive, document: int) -> list[Json]:
@@ -95,7 +99,7 @@ def _replaced(archive: Archive, document: int) -> list[Json]:
     found: dict[str, Json] = {}
     kinds = ("names",) if discovery.are_found(archive.build) else ()
     for pair in discovery.accepted(archive, kinds):
-        if not pair["year"] or year >= pair["year"]:
+        if not pair["year"] or year >= pair["year"] or not (pair["decision"] or _is_plain(pair)):
             continue
         name = None if pair["old"].islower() else mentions.find(pair["old"])
         if name is None:
@@ -106,4 +110,11 @@ def _replaced(archive: Archive, document: int) -> list[Json]:
             hint = f"From about {pair['year']}: {pair['new']}."
             note = {"span": spans[0].tolist(), "kind": "name", "term": pair["old"], "hint": hint}
             found.setdefault(pair["old"], note)
-    return list(found.values())[:MOST_OF_A_KIND]
+    return list(found.values())[:MOST_NAMES]
+
+
+def _is_plain(pair: Json) -> bool:
+    """Whether the ranker is sure of a pair, and the old name did not stay in use."""
+    old = pair["rates"][0]
+    ending = np.mean(old[-max(len(old) // 10, 1) :])
+    return bool(pair["confidence"] >= SURE_NAME and ending < FADED * max(old))
