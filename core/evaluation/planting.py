@@ -15,6 +15,7 @@ from core.build import Build
 from core.evaluation import inventing
 from core.evaluation.gold import NameCase
 from core.evaluation.splicing import edited
+from core.names.discovery import suspects
 from core.names.subject import Subject, own_words
 from core.names.terms import lower_case_share, terms_of
 from core.names.titles import TITLES
@@ -41,6 +42,7 @@ def plant(
     for subjects, wanted in (
         (garden.any_names(), count * STABLE_FOR_EACH),
         (garden.names("person"), count // 2),  # a successor in office is no new name
+        (garden.suspects(), count // 2),
         (garden.terms(), count),
     ):
         for _, subject in zip(range(wanted), subjects, strict=False):
@@ -67,6 +69,12 @@ class _Garden:
         order = self._shuffled(names, build.mentions.documents[names], 1 + 2 * person)
         plain = (Subject.among(build, build, n) for n in order if _is_plain(build, n))
         return self._drawn(subject for subject in plain if kind in (None, subject.kind))
+
+    def suspects(self) -> Iterator[Subject]:
+        """Names that fall as a like one rises. Most are only followed by the next topic."""
+        names = np.array(suspects(self.build, self.build), int)
+        order = self._shuffled(names, self.build.mentions.documents[names].clip(0, 20))
+        return self._drawn(Subject.among(self.build, self.build, name) for name in order)
 
     def terms(self) -> Iterator[Subject]:
         terms = terms_of(self.build)

@@ -7,6 +7,7 @@ documents without *Burma* is likely to be another name for it, though the two ne
 import numpy as np
 
 from core.arrays import Array, distinct, firsts, mask_of
+from core.names.handover import in_use
 from core.names.profiles import step_at, thinned
 from core.names.subject import Subject, rows_of
 
@@ -27,7 +28,7 @@ def inheritance(subject: Subject, evidence: Array) -> Array:
     own = mask_of(corpus.document_at(subject.spans[:, 0]), len(corpus.sizes))
     sampled = max(firsts(document).sum(), 1) / max(own.sum(), 1)
 
-    first, stop = _years_in_use(evidence[None])[:, 0]
+    first, stop = in_use(evidence[None])[:, 0]
     rows = np.flatnonzero(shared)
     in_those_years = profiles.evidence[rows, stop] - profiles.evidence[rows, first]
     whole = stock.mentions.documents[profiles.name[rows]]
@@ -53,7 +54,7 @@ def inheritance(subject: Subject, evidence: Array) -> Array:
     pairs, beside = np.unique(row << 8 | companion[opens][visit], return_counts=True)
     row, companion = np.divmod(pairs, 1 << 8)
     heirs, heir = np.unique(row, return_inverse=True)
-    first, stop = _years_in_use(profiles.evidence[heirs])[:, heir]
+    first, stop = in_use(profiles.evidence[heirs])[:, heir]
     chances = np.maximum(uses[companion, stop] - uses[companion, first], beside)
     # A name that is everywhere stands beside the companion by chance.
     everywhere = stock.mentions.documents[profiles.name[row]] / len(corpus.sizes)
@@ -71,10 +72,3 @@ def _near(subject: Subject, spans: Array) -> tuple[Array, Array]:
     row = rows_of(stock)[name]
     keep = apart & (row >= 0)
     return row[keep], span[keep]
-
-
-def _years_in_use(evidence: Array) -> Array:
-    """The steps between which each name has all but the first and last twentieth of its use."""
-    share = evidence / np.maximum(evidence[:, -1:], 1e-9)
-    first, stop = (share <= 0.05).sum(axis=1) - 1, (share < 0.95).sum(axis=1)
-    return np.array([first, stop]).clip(0, evidence.shape[1] - 1)

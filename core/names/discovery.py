@@ -1,5 +1,6 @@
 """The renamings of a whole collection: screened in bulk, then confirmed by the ranker."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -9,19 +10,25 @@ from core.build import Build
 from core.names import handover, ranker, spelling
 from core.names.cues import entries_of
 from core.names.entries import entry_for
+from core.names.profiles import Profiles
 from core.names.ranking import Ranking
 from core.names.subject import Stock, Subject, rows_of
 from core.names.terms import terms_of
+from core.names.titles import TITLES
+from core.names.types import KINDS
 
 Json = dict[str, Any]
 
-MOST_ASKED = 600
-MOST_SCREENED = 5000
+MOST_ASKED = 650
+MOST_SCREENED = 4000
 MOST_ANNOUNCED = 150
+HEIRS = 200
+SHARES = (0.12, 0.55, 0.25, 0.02, 0.06)  # of the names asked about, for each of KINDS
 LEAST_DOCUMENTS = 4
 LEAST_MOVE = 0.7
 LEAST_CONFIDENCE = 0.2
 
+_OF_A_PLACE = re.compile(rf"(?:\w+ )?(?:government|{'|'.join(sorted(TITLES))})s? of ")
 _ANNOUNCING = "formerly renamed rechristened nee erstwhile"
 
 
@@ -52,6 +59,8 @@ def suspects(build: Build, stock: Stock) -> list[int]:
     profiles, mentions = stock.profiles, stock.mentions
     documents = mentions.documents[profiles.name]
     whole = mentions.alone[profiles.name] >= 0.2 * mentions.count(profiles.name)
+    # *Government of Ceylon* changes only because *Ceylon* does.
+    whole &= np.array([not _OF_A_PLACE.match(k) for k in mentions.keys.take(profiles.name)], bool)
     eligible = whole & (documents >= (LEAST_DOCUMENTS if build.corpus.size > 200_000 else 2))
     steps = range(1, len(profiles.months))
     if not steps or not eligible.any():
@@ -63,24 +72,41 @@ def suspects(build: Build, stock: Stock) -> list[int]:
         for move in (fall, rise)
     )
     promise = np.zeros(len(documents))
-    rising = [view[news].T.tocsr() for view in profiles.views]
-    for block in blocks(0, len(olds) if len(news) else 0, 500):
-        rows = olds[block]
-        context = np.zeros((len(rows), len(news)), np.float32)
-        for view, others in zip(profiles.views, rising, strict=True):
-            alike = (view[rows] @ others).toarray()
-            alike[rows[:, None] == news] = 0
-            alike -= alike.mean(axis=1, keepdims=True)
-            context += np.minimum(alike / (alike.std(axis=1, keepdims=True) + 1e-6), 6)
-        other = moves[moves[:, rows].argmin(axis=0)][:, news]
-        both = handover.together(fall[rows, None], other).clip(0, 2)
-        promise[rows] = (both * context).max(axis=1).clip(1e-3) * np.log(documents[rows])
-    # Office-holders come and go, so a person must be announced or show more.
-    promise[stock.types.votes[profiles.name].argmax(axis=1) == 0] *= 0.7
-    most = int(np.clip(build.corpus.size**0.5 / 10, 50, MOST_ASKED))
-    announced = _top(_announced(build, stock) * eligible, MOST_ANNOUNCED)
-    names: list[int] = profiles.name[distinct(np.append(_top(promise, most), announced))].tolist()
+    if len(olds) and len(news):
+        promise[olds] = _promise(profiles, olds, news, moves).clip(1e-3)
+    # Each kind has its own places on the list, or conferences and office-holders would take all.
+    kind, most = stock.types.votes[profiles.name].argmax(axis=1), build.corpus.size**0.5 / 9
+    shares = SHARES if stock is build else np.bincount(kind, minlength=len(KINDS)) / len(kind)
+    picks = [
+        _top(promise * (kind == number), int(np.clip(most, 100, MOST_ASKED) * share))
+        for number, share in enumerate(shares)
+    ]
+    picks.append(_top(_announced(build, stock) * eligible, MOST_ANNOUNCED))
+    names: list[int] = profiles.name[distinct(np.concatenate(picks))].tolist()
     return names
+
+
+def _promise(profiles: Profiles, olds: Array, news: Array, moves: Array) -> Array:
+    """For each falling name, a rough score of its best heir, from what the profiles hold."""
+    exposure, scores = profiles.exposure, np.zeros((len(olds), len(news)), np.float32)
+    for view, weight in zip(profiles.views, (3, 2, 4), strict=True):
+        rising = view[news].T.tocsr()
+        alike = np.vstack([(view[olds[b]] @ rising).toarray() for b in blocks(0, len(olds), 500)])
+        alike[olds[:, None] == news] = 0
+        best = np.sqrt(alike.max(axis=1, keepdims=True) * alike.max(axis=0)) + 1e-3
+        scores += weight * alike / best
+    old, new = (handover.past(profiles.evidence[rows], exposure) for rows in (olds, news))
+    sizes = np.log(profiles.evidence[:, -1] + 1)
+    first, stop = handover.in_use(profiles.evidence) / len(exposure)
+    rises, found = moves[:, news], np.zeros(len(olds))
+    for index, row in enumerate(olds.tolist()):
+        heirs = np.argpartition(-scores[index], min(HEIRS, len(news) - 1))[:HEIRS]
+        both = np.minimum(-moves[:, row, None], rises[:, heirs]).clip(0, 3)
+        timely = (0.7 * both + 3 * (old[index, 1:-1, None] - new[heirs, 1:-1].T)).max(axis=0)
+        rarer = np.minimum(sizes[row], sizes[news[heirs]]).clip(0, 4)
+        lasting = stop[news[heirs]] - first[row]
+        found[index] = (scores[index, heirs] + timely + 0.5 * rarer + 3 * lasting).max()
+    return found
 
 
 def _announced(build: Build, stock: Stock) -> Array:
@@ -115,8 +141,11 @@ def _renaming(ranking: Ranking, other: int, confidence: float) -> Json | None:
 
 
 def _worth(pair: Json) -> float:
-    """Of equally sure changes, new names come before new spellings, and common before rare."""
-    weight = pair["documents"] / (pair["documents"] + 3)
+    """Of equally sure changes, those of common, short names come first, and respellings last.
+
+    Long names are mostly of meetings and programmes, which follow one another.
+    """
+    weight = pair["documents"] / (pair["documents"] + 2) * 0.96 ** len(pair["old"].split())
     return float(pair["confidence"] * weight * (0.7 if pair["relation"] == "spelling" else 1))
 
 

@@ -140,7 +140,8 @@ def reasons(features: dict[str, float], entry: Json, subject: str) -> list[str]:
 def _relation(subject: str, other: str, cues: Array, changed: bool) -> str:
     if spelling.is_respelling(subject, other) and not spelling.is_derived(subject, other):
         return "spelling"
-    if spelling.is_acronym(subject, other) or spelling.is_acronym(other, subject):
+    shortened = subject.isupper() != other.isupper() and (cues == Cue.BRACKET).sum() > 1
+    if shortened or spelling.is_acronym(subject, other) or spelling.is_acronym(other, subject):
         return "concurrent"
     if not changed:
         return "concurrent" if (cues >= Cue.OR).any() else "unknown"

@@ -50,7 +50,11 @@ def _time(c: Candidates) -> Features:
     own = handover.shift(c.evidence, exposure, step, len(exposure)).ratio
     other = handover.shift(others, exposure, step, len(exposure)).ratio[each, each]
     heights = handover.height(others, exposure) / handover.height(c.evidence, exposure)
+    (first, stop), mine = handover.in_use(others), handover.in_use(c.evidence[None])
     return {
+        # One battle or summit follows another; a thing that is renamed was there, and stays.
+        "years that the two span": (np.maximum(stop, mine[1]) - np.minimum(first, mine[0]))
+        / len(exposure),
         "later": direction < 0,
         "handover": both,
         "separation in time": handover.lead(c.evidence, others, exposure)[each, step] * -direction,

@@ -66,11 +66,23 @@ def turns(evidence: Array, exposure: Array, steps: Array) -> list[Turn]:
     return found
 
 
+def past(evidence: Array, exposure: Array) -> Array:
+    """For each step, the share of a name's use that came before it, were all steps as full."""
+    per_word = 1 / np.maximum(np.diff(exposure), exposure[-1] / len(exposure) / 3 + 1e-9)
+    sums = np.cumsum(np.diff(evidence, prepend=0) * np.append(0, per_word), axis=-1)
+    return np.asarray(sums / np.maximum(sums[..., -1:], 1e-9))
+
+
 def lead(one: Array, others: Array, exposure: Array) -> Array:
     """For each other name and step: how much more of the one's use than of its own is past."""
-    per_word = 1 / np.maximum(np.diff(exposure), exposure[-1] / len(exposure) / 3 + 1e-9)
-    a, b = (np.cumsum(np.diff(sums) * per_word, axis=-1) for sums in (one, others))
-    return np.pad(a / max(a[-1], 1e-9) - b / np.maximum(b[:, -1:], 1e-9), ((0, 0), (1, 0)))
+    return np.asarray(past(one, exposure) - past(others, exposure))
+
+
+def in_use(evidence: Array) -> Array:
+    """The steps between which each name has all but the first and last twentieth of its use."""
+    share = evidence / np.maximum(evidence[:, -1:], 1e-9)
+    first, stop = (share <= 0.05).sum(axis=1) - 1, (share < 0.95).sum(axis=1)
+    return np.array([first, stop]).clip(0, evidence.shape[1] - 1)
 
 
 def height(evidence: Array, exposure: Array) -> Array:

@@ -14,8 +14,9 @@ from core.names.titles import untitled
 Json = dict[str, Any]
 
 MOST_OWN_FORMS = 6
-# Of forms that nothing else in the collection could mean, this share is right.
+# Of forms that nothing else in the collection could mean, these shares are right.
 UNRIVALLED = 0.95
+UNRIVALLED_SURNAME = 0.75
 
 
 def own_forms(candidates: Candidates) -> list[Json]:
@@ -29,7 +30,7 @@ def own_forms(candidates: Candidates) -> list[Json]:
     others.sort(key=lambda form: mentions.keys[own] in mentions.keys[form])
     for form in others[:MOST_OWN_FORMS]:
         person = forms.pool[form] == forms.pool[own]
-        sure = UNRIVALLED * (_as_a_person if person else _as_a_style)(subject, own, form)
+        sure = (_as_a_person if person else _as_a_style)(subject, own, form)
         why = ["It is the same name, with or without a title, given name or style of state."]
         if sure < ranker.LIKELY:
             why.append("But the shorter of the two also stands for something else.")
@@ -46,8 +47,8 @@ def _as_a_person(subject: Subject, own: int, form: int) -> float:
     """The person's share of the documents that name anyone with the shorter form's words."""
     stock = subject.stock
     short = min((untitled(stock.mentions.keys[name].split()) for name in (own, form)), key=len)
-    if len(short) > 1:
-        return 1.0
+    if len(short) > 1 or len(short[0]) < 3:
+        return UNRIVALLED if len(short) > 1 else 0.1
     names = stock.profiles.name[spellings_of(stock).holding(short[0])]
     others = names[(stock.types.votes[names, 0] > 0) & (names != stock.forms.pool[own])]
     rivals = sum(
@@ -56,7 +57,7 @@ def _as_a_person(subject: Subject, own: int, form: int) -> float:
         if own_words(stock.mentions.label[name])[-1] == short[0]
     )
     documents = int(stock.mentions.documents[stock.forms.pool == stock.forms.pool[own]].sum())
-    return documents / (documents + rivals)
+    return UNRIVALLED_SURNAME * documents / (documents + rivals)
 
 
 def _as_a_style(subject: Subject, own: int, form: int) -> float:
@@ -69,9 +70,9 @@ def _as_a_style(subject: Subject, own: int, form: int) -> float:
     style = form if forms.pool[form] != bare else own
     styles = rows[(forms.bare == bare) & (forms.pool != bare) & (rows >= 0)]
     if rows[style] < 0:
-        return 1.0 if not len(styles) else 0.5
+        return UNRIVALLED / (1 + len(styles))
     mine, every = np.diff(profiles.evidence[rows[style]]), np.diff(profiles.evidence[styles])
     if not mine.any():
-        return 1 / len(styles)
+        return UNRIVALLED / len(styles)
     around = np.convolve(mine > 0, np.ones(3))[1:-1] > 0
-    return float(mine.sum() / every[:, around].sum()) ** 2
+    return UNRIVALLED * float(mine.sum() / every[:, around].sum()) ** 2

@@ -27,6 +27,7 @@ MOST_ASKED_BACK = 4
 LEAST_ASKED_BACK = -3.0  # a first score, in log odds
 NO_SCORE = -7.0
 RIVALRY = 0.7
+FEWEST_STEPS = 4
 LISTED_AS_TWO = 0.1
 
 
@@ -70,6 +71,10 @@ def confidence(
     if not len(own.names):
         return np.empty(0)
     odds = weigh(weights.contest, contest(subject, own, weights.features, look))
+    if len(subject.stock.profiles.months) < FEWEST_STEPS:
+        # Use over time can say nothing here, for or against, so the text is taken at its word.
+        stated = own.features["stated"] > 0.3
+        odds = np.where(stated, np.maximum(odds, 1), odds)
     doubted = np.any([own.features[doubt] for doubt in doubts.REASONS], axis=0)
     return np.asarray(np.where(doubted, doubts.MOST_CONFIDENCE, 1) / (1 + np.exp(-odds)))
 

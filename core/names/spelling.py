@@ -12,7 +12,7 @@ from scipy import sparse
 from core.arrays import Array, offsets
 from core.names.subject import SMALL_WORDS, Stock, own_words
 from core.names.titles import TITLES, untitled
-from core.text.tokens import words_of
+from core.text.tokens import keys_of
 
 _ENDINGS = re.compile(r"(?:i?an|n|ese|i|ish|ic)s?|e?s|e?d|en|ing|ly|er")
 
@@ -28,16 +28,18 @@ def initials(name: str) -> str:
 
 def is_acronym(short: str, long: str) -> bool:
     """Whether ``short`` is ``long`` with initials for all or some words: *Ukrainian SSR*."""
-    if not any(len(word) > 1 and word.isupper() for word in short.replace(".", "").split()):
+    if not any(
+        len(word.removesuffix("s")) > 1 and word.removesuffix("s").isupper()
+        for word in short.replace(".", "").split()
+    ):
         return False
-    own, other = own_words(short), own_words(long)
-    kept = next((n for n, word in enumerate(own[:-1]) if other[n : n + 1] != (word,)), len(own) - 1)
-    rest = "".join(own[kept:])
-    with_small_words = "".join(word[0] for word in words_of(long)).lower()
-    hyphens_closed = initials(long.replace("-", ""))
-    return len(other) > kept + 1 and rest in (
-        *(initials(long)[kept:], with_small_words[kept:], hyphens_closed[kept:]),
+    own, other = own_words(short), keys_of(long)
+    kept = next((n for n, word in enumerate(own[:-1]) if other[n : n + 1] != [word]), len(own) - 1)
+    # A small word, or the second half of a hyphenated one, may give its initial or not.
+    pattern = "".join(
+        word[0] + "?" * (word in SMALL_WORDS or f"-{word}" in long.lower()) for word in other[kept:]
     )
+    return len(other) > kept + 1 and bool(re.fullmatch(f"{pattern}s?", "".join(own[kept:])))
 
 
 def likeness(a: str, b: str) -> float:
