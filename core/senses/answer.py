@@ -1,7 +1,5 @@
 """A term's senses as JSON, by either method."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,68 +7,15 @@ import numpy as np
 from core.arrays import Array, distinct, joined
 from core.build import Build
 from core.corpus.passages import passage
-from core.corpus.periods import Periods
-from core.corpus.scope import Scope
 from core.query.timeline import frequency
-from core.senses.catalogue import list_periods
+from core.senses.inquiry import Inquiry
 from core.senses.model import Cluster, Path, Senses, Unit
+from core.senses.sources import main_sources, telling_fields
 from core.senses.summary import summarise
-from core.senses.term import Term
 
 Json = dict[str, Any]
 
-USAGE_PERIODS = 18
 LEAST_FOR_A_SHARE = 5
-
-
-@dataclass(eq=False)
-class Inquiry:
-    """A term, the part of a collection to look in, and how. ``width`` is in months."""
-
-    build: Build
-    q: str
-    method: str = "usage"
-    start: str = ""
-    end: str = ""
-    filters: tuple[str, ...] | list[str] = ()
-    width: int | None = None
-    similarity: str | None = None
-    degree: int | None = None
-    encoder: str = ""
-
-    def __post_init__(self) -> None:
-        corpus, catalogue = self.build.corpus, self.build.corpus.catalogue
-        self.term = Term(self.build, self.q)
-        scope = Scope.parse(self.start, self.end, self.filters)
-        scope.check(catalogue)
-        self.documents = scope.documents(catalogue) & (catalogue.month > 0)
-        chosen: Json = {"similarity": self.similarity, "degree": self.degree}
-        given = {name: value for name, value in chosen.items() if value is not None}
-        self.parameters = replace(self.build.parameters, **given)
-        self.periods: Periods | None = None
-        if self.method == "lists":
-            self.periods = list_periods(corpus, self.documents, self.parameters, self.width)
-        elif self.documents.any():
-            self.periods = self.usage_periods(self.width)
-        if self.periods and self.width:
-            self.periods.checked()
-
-    def usage_periods(self, width: int | None = None) -> Periods:
-        catalogue = self.build.corpus.catalogue
-        months = catalogue.month[self.documents]
-        return Periods.covering(months, catalogue.dated_by_month, width, USAGE_PERIODS)
-
-    def senses(self) -> Senses:
-        if self.periods is None:
-            return Senses(np.empty((0, 2), np.int64), None, [])
-        if self.method == "lists":
-            from core.senses import by_lists
-
-            return by_lists.senses(self.term, self.documents, self.periods, self.parameters)
-        from core.senses import by_usage
-
-        strata = self.usage_periods()
-        return by_usage.senses(self.term, self.documents, strata, self.periods, self.encoder)
 
 
 def senses_of(build: Build, **asked: Any) -> Json:
@@ -106,6 +51,7 @@ class Report:
         self.periods = [periods.describe(index) for index in range(len(periods))] if periods else []
         self.period = periods.index(self.month) if periods else self.month
         self.placed = distinct(joined([path.uses for path in senses.paths]))
+        self.fields = telling_fields(self.corpus.catalogue, self.document[self.placed])
         self.ids = {cluster: id for id, cluster in cluster_ids(senses).items()}
 
     def json(self) -> Json:
@@ -230,7 +176,7 @@ class Report:
             "passages": [
                 passage(self.corpus, tuple(span)) for span in self.senses.spans[typical].tolist()
             ],
-            "sources": self._sources(uses),
+            "sources": main_sources(self.corpus.catalogue, self.fields, self.document[uses]),
             "units": [self._unit(ids[unit], unit) for unit in path.units],
             "links": [
                 {
@@ -259,42 +205,6 @@ class Report:
             return [value if enough else None for value, enough in pairs]
 
         return {"shares": shown(share), "low": shown(low), "high": shown(high)}
-
-    def _sources(self, uses: Array) -> list[Json]:
-        """The metadata values that most of a path's uses come from."""
-        catalogue = self.corpus.catalogue
-        weights = np.bincount(self.document[uses], minlength=len(catalogue))
-        tallies = ((name, catalogue.tally(name, weights, 4)) for name in self._telling_fields)
-        return [
-            {"field": name, "values": [{"value": v, "uses": int(count)} for v, count in tally]}
-            for name, tally in tallies
-            if tally
-        ]
-
-    @cached_property
-    def _telling_fields(self) -> list[str]:
-        """Up to three fields that say who used the term.
-
-        Left out are those of numbers, such as a volume, which tell the date again; those with
-        nearly one value here, or one for each document; and those that repeat another.
-        """
-        catalogue, fields = self.corpus.catalogue, {}
-        weights = np.bincount(self.document[self.placed], minlength=len(catalogue))
-        for name, values in catalogue.fields.items():
-            if 1 < len(values) <= max(len(catalogue) / 2, 20):
-                tally = catalogue.tally(name, weights, 4)
-                words = any(letter.isalpha() for value, _ in tally for letter in value)
-                if words and tally[0][1] < 0.97 * len(self.placed):
-                    fields[name] = [count for _, count in tally], tally[0][0]
-        kept: list[str] = []
-        for name, (counts, value) in fields.items():
-            repeats = (
-                value == fields[other][1] or (counts == fields[other][0] and len(counts) > 2)
-                for other in kept
-            )
-            if not any(repeats):
-                kept.append(name)
-        return kept[:3]
 
     def _unit(self, id: str, unit: Unit) -> Json:
         clusters = []

@@ -34,7 +34,8 @@ def senses(term: Term, documents: Array, strata: Periods, periods: Periods, mode
     if len(spans) < LEAST_USES:
         return Senses(spans, np.empty((len(spans), 0)), [])
     reach, months = reach_for(len(spans)), sampling.months_of(build.corpus, spans)
-    uses = Uses(reader(build, model).read(spans, reach), wording(build, spans), voices, months)
+    own = reader(build, model)
+    uses = Uses(own.read(spans, reach), wording(build, spans), voices, months, own.stretch)
     blind, company = group_uses(uses), Company(build, spans, voices)
     if blind.shape[1] == 1:
         path = _path(uses, blind[:, 0], np.ones(len(spans)), company, periods.index(months))
@@ -46,8 +47,8 @@ def senses(term: Term, documents: Array, strata: Periods, periods: Periods, mode
     firsts = dating.first_uses(pool, partial(sorting.chances, build, sorter))
     groups = dating.without_anachronisms(firsts)
     paths = []
-    for group, own, first in zip(groups.T, chances.T, firsts.tolist(), strict=True):
-        paths.append(_path(uses, group, own, company, periods.index(months)))
+    for group, sureness, first in zip(groups.T, chances.T, firsts.tolist(), strict=True):
+        paths.append(_path(uses, group, sureness, company, periods.index(months)))
         paths[-1].first_use = tuple(first)
     sorter |= {
         "starts": spans[:, 0].tolist(),

@@ -8,9 +8,10 @@ from core.arrays import Array
 from core.build import Build, open_build
 from core.corpus.passages import passage
 from core.senses import by_usage, change, sampling
-from core.senses.answer import Inquiry, wilson
+from core.senses.answer import wilson
 from core.senses.contrast import Uses
 from core.senses.grouping import group_uses
+from core.senses.inquiry import Inquiry
 from core.senses.labels import Company
 from core.senses.reader import reader
 from core.senses.wording import joint_wording
@@ -27,12 +28,12 @@ def compare(build: Build, sides: list[Json], other_build: str) -> Json:
     if min(sizes) < by_usage.LEAST_USES:
         return answer | {"summary": "There is too little text on one side to compare."}
 
-    read, reach = reader(build, sides[0]["encoder"]).read, by_usage.reach_for(sum(sizes))
-    vectors = np.concatenate([read(c.spans, reach, c.build.corpus) for c in companies])
+    own, reach = reader(build, sides[0]["encoder"]), by_usage.reach_for(sum(sizes))
+    vectors = np.concatenate([own.read(c.spans, reach, c.build.corpus) for c in companies])
     side = np.repeat([0, 1], sizes)
     voices = np.concatenate([company.voices for company in companies]) * 2 + side
     bags = joint_wording([(company.build, company.spans) for company in companies])
-    groups = group_uses(Uses(vectors, bags, voices, side))
+    groups = group_uses(Uses(vectors, bags, voices, side, own.stretch))
     for number, group in enumerate(groups.T, 1):
         typical = vectors @ vectors[group].mean(axis=0)
         parts = [_side(c, group[side == n], typical[side == n]) for n, c in enumerate(companies)]

@@ -36,15 +36,18 @@ STAYING_APART = Bar(0.98, 0.045)
 
 
 class Uses:
-    """How alike each two uses of a term are, who wrote them, and when."""
+    """How alike each two uses of a term are, who wrote them, and when.
+
+    Distances between vectors are multiplied by ``stretch``, which is the encoder's.
+    """
 
     def __init__(
-        self, vectors: Array, wording: sparse.csr_array, voices: Array, dates: Array
+        self, vectors: Array, wording: sparse.csr_array, voices: Array, dates: Array, stretch: float
     ) -> None:
-        self.vectors, self.wording = vectors, wording
+        self.vectors, self.wording, self.stretch = vectors, wording, stretch
         self.voices = np.unique(voices, return_inverse=True)[1]
         self.steps = np.unique(dates, return_inverse=True)[1]
-        self.by_vector = vectors @ vectors.T
+        self.by_vector = stretch * (vectors @ vectors.T) + (1 - stretch)
         self.by_wording = (wording @ wording.T).toarray()
         self.spread = 1 - float(self.by_vector.mean())
 

@@ -14,13 +14,14 @@ from filelock import FileLock
 from core.arrays import Array
 from core.downloads import cache_folder
 from core.errors import Unavailable
+from core.senses import yardstick
 from core.storage import whole_folder
 
 # The most word pieces taken from each side, and from the word itself.
 PIECES = 40
 _BATCH = 24
-# Raise this whenever the converted graph changes.
-_FORMAT = 2
+# Raise this whenever what is kept of a model changes.
+_FORMAT = 3
 
 
 def identity(name: str) -> str:
@@ -47,6 +48,8 @@ def prepare(name: str) -> Path:
             try:
                 with whole_folder(folder) as scratch:
                     _convert(name, scratch)
+                    stretch = yardstick.stretch(Encoder(scratch).encode)
+                    (scratch / "stretch.json").write_bytes(orjson.dumps(stretch))
             except Exception as error:
                 cause = str(error).strip().partition("\n")[0] or type(error).__name__
                 raise Unavailable(
@@ -120,6 +123,11 @@ class Encoder:
                 index: hidden[wanted[:, 0] == row].mean(axis=0) for row, index in enumerate(batch)
             }
         return np.array([vectors[index] for index in range(len(rows))], np.float32)
+
+
+def stretch_of(name: str) -> float:
+    """The factor that brings a model's cosine distances to those of the default."""
+    return float(orjson.loads((prepare(name) / "stretch.json").read_bytes()))
 
 
 @cache

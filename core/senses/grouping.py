@@ -122,7 +122,7 @@ def _branches(likeness: Array) -> Array:
     branches = list(fine.T)
     if len(branches) > 2:
         sums = fine.T.astype(np.float32) @ likeness @ fine
-        cosines = sums / np.sqrt(np.outer(np.diag(sums), np.diag(sums)))
+        cosines = sums / np.sqrt(np.maximum(np.outer(np.diag(sums), np.diag(sums)), 1e-9))
         tree = linkage(np.maximum(1 - cosines, 0)[np.triu_indices(len(sums), 1)], "average")
         for a, b in tree[:-1, :2].astype(int):
             branches.append(branches[a] | branches[b])

@@ -9,9 +9,10 @@ from scipy import sparse
 from core.arrays import distinct
 from core.errors import Mistake
 from core.senses import similarity
-from core.senses.answer import Inquiry, cluster_ids
+from core.senses.answer import cluster_ids
 from core.senses.by_lists import setting_of
 from core.senses.graphs import Graph
+from core.senses.inquiry import Inquiry
 from core.senses.labels import Company
 from core.senses.model import Cluster
 

@@ -24,6 +24,7 @@ class Reader:
 
     def __init__(self, build: Build, model: str) -> None:
         self.corpus, self.encoder = build.corpus, encoder.load(model)
+        self.stretch = encoder.stretch_of(model)
         folder = build.folder / f"reference-{encoder.identity(model)}"
         if not folder.is_dir():
             vectors = self.encoder.encode(sampling.contexts(self.corpus, _reference(build), 10))

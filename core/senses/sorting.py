@@ -29,8 +29,8 @@ def learn(uses: Uses, groups: Array, model: str, reach: int) -> tuple[Json, Arra
     sorter = {
         "encoder": model,
         "reach": reach,
-        "intercepts": _rounded(weights.sum(axis=0) - offset * factor),
-        "by_vector": _rounded(weights.T @ uses.vectors),
+        "intercepts": _rounded((2 - uses.stretch) * weights.sum(axis=0) - offset * factor),
+        "by_vector": _rounded(uses.stretch * weights.T @ uses.vectors),
         "words": words.tolist(),
         "by_wording": _rounded((uses.wording[:, words].T @ weights).T),
     }

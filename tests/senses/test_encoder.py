@@ -15,7 +15,7 @@ from safetensors.numpy import save_file
 from scipy.special import erf, softmax
 
 from core.errors import Unavailable
-from core.senses import encoder
+from core.senses import encoder, yardstick
 
 WIDTH, HEADS = 32, 2
 DENSE = {f"attention.self.{part}": (WIDTH, WIDTH) for part in ("query", "key", "value")}
@@ -78,6 +78,18 @@ def test_the_converted_graph_computes_bert(model):
     ):
         expected = bert(weights, own.tokenizer.encode(text, padding=None).ids)[place].mean(axis=0)
         assert np.corrcoef(vector, expected)[0, 1] > 0.995
+
+
+def test_distances_are_stretched_to_those_of_the_default_model():
+    assert encoder.stretch_of(settings.TEVO_ENCODER) == 1
+
+    def deaf(uses):
+        """The same vector for a word in any context."""
+        return np.array(
+            [np.random.default_rng(list(w.strip().encode())).random(9) for _, w, _ in uses]
+        )
+
+    assert yardstick.stretch(deaf) == 3
 
 
 def test_senses_come_from_a_model_in_a_folder(decades, ask, model):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from config.evaluations import lists, senses
 from core.errors import Mistake
-from core.evaluation import cluster_pairs
+from core.evaluation import cluster_pairs, list_clusters
 from core.evaluation.merged_words import with_merged_words
 from core.evaluation.new_senses import find_sense, sense_cases
 from core.senses import change
@@ -111,6 +111,24 @@ def test_agreement_with_labelled_uses(ingest, evaluate):
     said = evaluate(ingest(*records).build, "sense-agreement", "x")
     assert "Spearman over 3 words: 1.00" in said
     assert "ARI over 3 words: 1.000" in said
+
+
+def test_the_default_covers_more_terms_than_the_preset(addresses):
+    covered = list_clusters.coverage(addresses, 60)
+    published = {
+        term for terms in list_clusters.global_clusters(addresses, "thesis") for term in terms
+    }
+    assert covered.terms - covered.error > 5 * len(published) > 0
+    control = list(list_clusters.scrambled(covered.clusters))
+    assert (
+        list(map(len, control)) == list(map(len, covered.clusters)) and control != covered.clusters
+    )
+
+
+def test_missing_nltk_data_is_named(evaluate, monkeypatch, tmp_path):
+    monkeypatch.setattr("nltk.data.path", [])
+    with pytest.raises(CommandError, match=r"nltk\.downloader semcor"):
+        evaluate(None, "labelled-uses", tmp_path / "uses.jsonl")
 
 
 def test_similarities_are_compared_on_halves(addresses, evaluate):

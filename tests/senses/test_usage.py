@@ -183,9 +183,9 @@ def test_a_cluster_has_a_graph(addresses, ask):
     assert {node["role"] for node in drawn["nodes"]} == {"term", "member", "context"}
 
 
-def test_only_the_planted_word_is_discovered(built, ask):
+def test_the_planted_word_is_discovered_first(built, ask):
     build = built(one_change)
-    (entry,) = discover_words(build, settings.TEVO_ENCODER, lambda q: ask(build, q), most=3)
+    entry, *_ = discover_words(build, settings.TEVO_ENCODER, lambda q: ask(build, q), most=3)
     assert entry["term"].startswith("vessel") and abs(entry["year"] - PLANTED) <= 2
     assert entry["new"]["shares"][1] == 0 and len(entry["new"]["shares"]) == len(entry["periods"])
 

@@ -90,7 +90,7 @@ def decades():
 
 
 def one_change():
-    """Paragraphs with dates drawn by lot, so that only the planted word changes."""
+    """Paragraphs with dates drawn by lot, and the later ones say *vessels* for *schools*."""
     chance = random.Random(0)
     paragraphs = [line for record in _speeches() for line in record["text"].splitlines()]
     for number, text in enumerate(paragraphs):
