@@ -144,7 +144,8 @@ class Report:
         if company is not None:
             commonest = np.argsort(-company.nearness.sum(axis=0), kind="stable")[:20]
             features = company.nearness[:, commonest].toarray()
-            if change.p_value(features, self.document, self.month) <= change.LEVEL:
+            half = (self.month > np.median(self.month)).astype(int)
+            if change.p_value(features, self.document, half) <= change.LEVEL:
                 before, after = (company.terms(np.flatnonzero(side), 5) for side in (early, ~early))
                 return {"before": before, "after": after}
         return {"before": [], "after": []}

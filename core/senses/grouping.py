@@ -81,7 +81,7 @@ def _joined(uses: Uses, groups: Array, bar: Bar | None) -> Array:
         known = np.array([sums[:, a, a], sums[:, b, b], sums[:, a, b]])
         pairs = Contrast(uses, groups[:, a], groups[:, b], known)
         apart = pairs.plain | (pairs.in_time(bar) > 0) if bar else pairs.plain
-        enough = uses.enough(groups) & _coherent(groups, sums)
+        enough = uses.enough(groups) & (bar is not None or _coherent(groups, sums))
         rank = np.where(apart, 1 + (enough[a] & enough[b]), 0)
         best = np.lexsort((pairs.distance, rank))[0]
         if rank[best] == 2 and count <= MOST_SENSES - (bar is None):
