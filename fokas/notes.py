@@ -117,4 +117,5 @@ def _is_plain(pair: Json) -> bool:
     """Whether the ranker is sure of a pair, and the old name did not stay in use."""
     old = pair["rates"][0]
     ending = np.mean(old[-max(len(old) // 10, 1) :])
-    return bool(pair["confidence"] >= SURE_NAME and ending < FADED * max(old))
+    sure = pair["confidence"] >= SURE_NAME and pair["relation"] != "spelling"
+    return bool(sure and ending < FADED * max(old))
