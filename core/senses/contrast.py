@@ -13,7 +13,7 @@ from scipy.special import xlogy
 
 from core.arrays import Array
 
-LEAST_SHARE = 0.02
+LEAST_SHARE = 0.015
 # Without dates: the least ``Contrast.plain`` weight, and the least distance between the means.
 APART = 0.78
 LEAST_DISTANCE = 0.25
@@ -23,16 +23,17 @@ LEAST_FACTOR = 4
 
 
 class Bar(NamedTuple):
-    """What a sense that only dates bring out must reach."""
+    """What a sense must reach if the vectors alone do not show it."""
 
     weight: float
     difference: float
+    distance: float  # from which another subject will do in place of other times
 
 
 # A second sense makes a word ambiguous, which is a stronger claim than that it has a third.
-FIRST_SPLIT = Bar(1.06, 0.08)
-FURTHER_SPLIT = Bar(1.0, 0.05)
-STAYING_APART = Bar(0.98, 0.045)
+FIRST_SPLIT = Bar(1.06, 0.08, np.inf)
+FURTHER_SPLIT = Bar(1.0, 0.05, 0.15)
+STAYING_APART = Bar(0.98, 0.045, 0.13)
 
 
 class Uses:
@@ -110,8 +111,15 @@ class Contrast:
     def difference(self) -> Array:
         return self.distance + 0.3 * self.own_words
 
-    def in_time(self, bar: Bar) -> Array:
-        """Above 0, and the higher the clearer, if the two are of different times and fairly unlike.
+    def worth(self, bar: Bar) -> Array:
+        """Above 0, and the higher the clearer, if the two differ in times, or else subjects."""
+        many = np.minimum(self.a.sum(axis=0), self.b.sum(axis=0)) >= 20
+        unlike = (self.distance > bar.distance) & (self.unlike > 0.55)
+        by_subject = many & unlike & (self.other_subject > 0.6 + bar.distance)
+        return self.difference * np.maximum(self._in_time(bar), 0.01 * by_subject)
+
+    def _in_time(self, bar: Bar) -> Array:
+        """The evidence that the two are of different times; or 0, unless they are fairly unlike.
 
         Any word's company drifts with the news. So the bar is lower for a word whose uses are
         spread wide, for groups with words of their own, and for a large group.
@@ -126,7 +134,7 @@ class Contrast:
             + 0.035 * np.log(np.maximum(evidence * share, 1e-9))
         )
         clears = (weight > bar.weight) & (self.difference > bar.difference)
-        return evidence * self.difference * (clears & (evidence > LEAST_EVIDENCE))
+        return evidence * (clears & (evidence > LEAST_EVIDENCE))
 
 
 def _cosine_distance(means: Array, floor: float) -> Array:

@@ -1,8 +1,9 @@
 """Group the uses of a term into senses.
 
 Senses that differ plainly are found from the vectors alone. A new sense is often close to its
-parent, so each group is then searched for a part that comes or goes at some date. Dates only choose
-among parts that were formed without them: a use's own date never decides where it belongs.
+parent, so each group is then searched for a part that comes or goes at some date, or that has
+another subject. Dates only choose among parts that were formed without them: a use's own date
+never decides where it belongs.
 """
 
 import numpy as np
@@ -29,7 +30,7 @@ def group_uses(uses: Uses) -> Array:
     while waiting:
         count, group = len(waiting) + len(found), waiting.pop(0)
         bar = contrast.FIRST_SPLIT if count == 1 else contrast.FURTHER_SPLIT
-        part = _part_in_time(uses, group, bar) if count < MOST_SENSES + 3 else None
+        part = _further_sense(uses, group, bar) if count < MOST_SENSES + 3 else None
         if part is None:
             found.append(group)
         else:
@@ -80,7 +81,7 @@ def _joined(uses: Uses, groups: Array, bar: Bar | None) -> Array:
         a, b = np.triu_indices(count, 1)
         known = np.array([sums[:, a, a], sums[:, b, b], sums[:, a, b]])
         pairs = Contrast(uses, groups[:, a], groups[:, b], known)
-        apart = pairs.plain | (pairs.in_time(bar) > 0) if bar else pairs.plain
+        apart = pairs.plain | (pairs.worth(bar) > 0) if bar else pairs.plain
         enough = uses.enough(groups) & (bar is not None or _coherent(groups, sums))
         rank = np.where(apart, 1 + (enough[a] & enough[b]), 0)
         best = np.lexsort((pairs.distance, rank))[0]
@@ -101,10 +102,10 @@ def _coherent(groups: Array, sums: Array) -> Array:
     return (own - others > LEAST_COHERENCE) | (groups.mean(axis=0) > 0.12) | (len(groups) < 300)
 
 
-def _part_in_time(uses: Uses, group: Array, bar: Bar) -> Array | None:
-    """The part of a group that is most clearly a sense of its own times, if any is."""
+def _further_sense(uses: Uses, group: Array, bar: Bar) -> Array | None:
+    """The part of a group that is most clearly a sense of its own, if any is."""
     rows = np.flatnonzero(group)
-    if len(rows) < 20 or np.ptp(uses.steps[rows]) == 0:
+    if len(rows) < 20:
         return None
     likeness = with_topics(uses, rows)
     drafts = np.hstack([_branches(likeness), _around_words(uses, rows, likeness)])
@@ -112,7 +113,7 @@ def _part_in_time(uses: Uses, group: Array, bar: Bar) -> Array | None:
     parts = np.zeros((len(uses), drafts.shape[1]), bool)
     parts[rows] = on_own_scale(ridge.unseen(drafts), drafts) > 0.5
     rests = group[:, None] & ~parts
-    worth = Contrast(uses, parts, rests).in_time(bar) * uses.enough(parts) * uses.enough(rests)
+    worth = Contrast(uses, parts, rests).worth(bar) * uses.enough(parts) * uses.enough(rests)
     return parts[:, worth.argmax()] if worth.any() else None
 
 
