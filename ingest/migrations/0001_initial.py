@@ -8,157 +8,329 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('auth', '0012_alter_user_first_name_max_length'),
+        ("auth", "0012_alter_user_first_name_max_length"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Allowance',
+            name="Allowance",
             fields=[
-                ('key', models.CharField(max_length=64, primary_key=True, serialize=False)),
-                ('used', models.PositiveIntegerField(default=0)),
-                ('until', models.BigIntegerField(db_index=True)),
+                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("used", models.PositiveIntegerField(default=0)),
+                ("until", models.BigIntegerField(db_index=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Document',
+            name="Document",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('state', models.PositiveSmallIntegerField(choices=[(0, 'Read'), (1, 'Live'), (2, 'Withdrawn')], default=0)),
-                ('replaces', models.BigIntegerField(null=True)),
-                ('identifier', models.CharField(max_length=500)),
-                ('digest', models.CharField(max_length=32)),
-                ('origin', models.TextField()),
-                ('line', models.PositiveIntegerField(null=True)),
-                ('characters', models.PositiveIntegerField()),
-                ('date', models.CharField(blank=True, max_length=30)),
-                ('title', models.TextField(blank=True)),
-                ('metadata', models.TextField()),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "state",
+                    models.PositiveSmallIntegerField(
+                        choices=[(0, "Read"), (1, "Live"), (2, "Withdrawn")], default=0
+                    ),
+                ),
+                ("replaces", models.BigIntegerField(null=True)),
+                ("identifier", models.CharField(max_length=500)),
+                ("digest", models.CharField(max_length=32)),
+                ("origin", models.TextField()),
+                ("line", models.PositiveIntegerField(null=True)),
+                ("characters", models.PositiveIntegerField()),
+                ("date", models.CharField(blank=True, max_length=30)),
+                ("title", models.TextField(blank=True)),
+                ("metadata", models.TextField()),
             ],
         ),
         migrations.CreateModel(
-            name='Collection',
+            name="Collection",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('slug', models.SlugField(help_text='Used in web addresses and commands.', unique=True, verbose_name='short name')),
-                ('title', models.CharField(blank=True, max_length=200)),
-                ('description', models.TextField(blank=True)),
-                ('note', models.TextField(blank=True, help_text='Readers see this under every chart.', verbose_name='note on dates and gaps')),
-                ('public', models.BooleanField(default=False, help_text='Anyone who reaches the site may read it.')),
-                ('preset', models.CharField(choices=[('default', 'default'), ('thesis', 'thesis')], default='default', max_length=20)),
-                ('repair', models.BooleanField(default=True, verbose_name='repair OCR')),
-                ('key', models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
-                ('build', models.CharField(blank=True, editable=False, max_length=40)),
-                ('groups', models.ManyToManyField(blank=True, related_name='+', to='auth.group')),
-                ('readers', models.ManyToManyField(blank=True, related_name='+', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "slug",
+                    models.SlugField(
+                        help_text="Used in web addresses and commands.",
+                        unique=True,
+                        verbose_name="short name",
+                    ),
+                ),
+                ("title", models.CharField(blank=True, max_length=200)),
+                ("description", models.TextField(blank=True)),
+                (
+                    "note",
+                    models.TextField(
+                        blank=True,
+                        help_text="Readers see this under every chart.",
+                        verbose_name="note on dates and gaps",
+                    ),
+                ),
+                (
+                    "public",
+                    models.BooleanField(
+                        default=False, help_text="Anyone who reaches the site may read it."
+                    ),
+                ),
+                (
+                    "preset",
+                    models.CharField(
+                        choices=[("default", "default"), ("thesis", "thesis")],
+                        default="default",
+                        max_length=20,
+                    ),
+                ),
+                ("repair", models.BooleanField(default=True, verbose_name="repair OCR")),
+                ("key", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ("build", models.CharField(blank=True, editable=False, max_length=40)),
+                ("groups", models.ManyToManyField(blank=True, related_name="+", to="auth.group")),
+                (
+                    "readers",
+                    models.ManyToManyField(
+                        blank=True, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
             ],
             options={
-                'ordering': ['slug'],
+                "ordering": ["slug"],
             },
         ),
         migrations.CreateModel(
-            name='Text',
+            name="Text",
             fields=[
-                ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='ingest.document')),
-                ('printed', models.TextField()),
+                (
+                    "document",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="ingest.document",
+                    ),
+                ),
+                ("printed", models.TextField()),
             ],
         ),
         migrations.AddField(
-            model_name='document',
-            name='collection',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='ingest.collection'),
+            model_name="document",
+            name="collection",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="documents",
+                to="ingest.collection",
+            ),
         ),
         migrations.CreateModel(
-            name='Question',
+            name="Question",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('status', models.CharField(choices=[('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], db_index=True, default='waiting', max_length=10)),
-                ('attempts', models.PositiveSmallIntegerField(default=0)),
-                ('sent', models.DateTimeField(null=True)),
-                ('lease', models.DateTimeField(null=True)),
-                ('error', models.TextField(blank=True)),
-                ('key', models.CharField(max_length=64, unique=True)),
-                ('build', models.CharField(max_length=40)),
-                ('function', models.CharField(max_length=200)),
-                ('arguments', models.JSONField()),
-                ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='ingest.collection')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        db_index=True,
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("sent", models.DateTimeField(null=True)),
+                ("lease", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("key", models.CharField(max_length=64, unique=True)),
+                ("build", models.CharField(max_length=40)),
+                ("function", models.CharField(max_length=200)),
+                ("arguments", models.JSONField()),
+                (
+                    "collection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="ingest.collection",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name='Run',
+            name="Run",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.UUIDField(default=uuid.uuid4, unique=True)),
-                ('roots', models.JSONField(default=list)),
-                ('options', models.JSONField(default=dict)),
-                ('replace', models.BooleanField(default=False)),
-                ('rebuild', models.BooleanField(default=False)),
-                ('status', models.CharField(choices=[('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], default='waiting', max_length=10)),
-                ('planned', models.JSONField(default=list)),
-                ('error', models.TextField(blank=True)),
-                ('created', models.DateTimeField(auto_now_add=True)),
-                ('started', models.DateTimeField(null=True)),
-                ('finished', models.DateTimeField(null=True)),
-                ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='ingest.collection')),
-                ('undoes', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='undone_by', to='ingest.run')),
-                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.UUIDField(default=uuid.uuid4, unique=True)),
+                ("roots", models.JSONField(default=list)),
+                ("options", models.JSONField(default=dict)),
+                ("replace", models.BooleanField(default=False)),
+                ("rebuild", models.BooleanField(default=False)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("planned", models.JSONField(default=list)),
+                ("error", models.TextField(blank=True)),
+                ("created", models.DateTimeField(auto_now_add=True)),
+                ("started", models.DateTimeField(null=True)),
+                ("finished", models.DateTimeField(null=True)),
+                (
+                    "collection",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="runs",
+                        to="ingest.collection",
+                    ),
+                ),
+                (
+                    "undoes",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="undone_by",
+                        to="ingest.run",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
-            name='Step',
+            name="Step",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('status', models.CharField(choices=[('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], db_index=True, default='waiting', max_length=10)),
-                ('attempts', models.PositiveSmallIntegerField(default=0)),
-                ('sent', models.DateTimeField(null=True)),
-                ('lease', models.DateTimeField(null=True)),
-                ('error', models.TextField(blank=True)),
-                ('stage', models.CharField(max_length=30)),
-                ('part', models.JSONField(default=dict)),
-                ('result', models.JSONField(default=dict)),
-                ('started', models.DateTimeField(null=True)),
-                ('finished', models.DateTimeField(null=True)),
-                ('run', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='steps', to='ingest.run')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("waiting", "Waiting"),
+                            ("running", "Running"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("cancelled", "Cancelled"),
+                        ],
+                        db_index=True,
+                        default="waiting",
+                        max_length=10,
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("sent", models.DateTimeField(null=True)),
+                ("lease", models.DateTimeField(null=True)),
+                ("error", models.TextField(blank=True)),
+                ("stage", models.CharField(max_length=30)),
+                ("part", models.JSONField(default=dict)),
+                ("result", models.JSONField(default=dict)),
+                ("started", models.DateTimeField(null=True)),
+                ("finished", models.DateTimeField(null=True)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="steps",
+                        to="ingest.run",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['pk'],
+                "ordering": ["pk"],
             },
         ),
         migrations.CreateModel(
-            name='Problem',
+            name="Problem",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('file', models.TextField()),
-                ('line', models.PositiveIntegerField(null=True)),
-                ('cause', models.TextField()),
-                ('step', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='problems', to='ingest.step')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("file", models.TextField()),
+                ("line", models.PositiveIntegerField(null=True)),
+                ("cause", models.TextField()),
+                (
+                    "step",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="problems",
+                        to="ingest.step",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['file', 'line', 'pk'],
+                "ordering": ["file", "line", "pk"],
             },
         ),
         migrations.AddField(
-            model_name='document',
-            name='step',
-            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='documents', to='ingest.step'),
+            model_name="document",
+            name="step",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="documents",
+                to="ingest.step",
+            ),
         ),
         migrations.AddIndex(
-            model_name='document',
-            index=models.Index(fields=['collection', 'identifier', 'state'], name='ingest_docu_collect_f86451_idx'),
+            model_name="document",
+            index=models.Index(
+                fields=["collection", "identifier", "state"], name="ingest_docu_collect_f86451_idx"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='document',
-            constraint=models.UniqueConstraint(condition=models.Q(('state', 1)), fields=('collection', 'identifier'), name='one_live_version'),
+            model_name="document",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("state", 1)),
+                fields=("collection", "identifier"),
+                name="one_live_version",
+            ),
         ),
     ]
