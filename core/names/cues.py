@@ -9,6 +9,7 @@ import numpy as np
 from core.arrays import Array, mask_of
 from core.corpus.vocabulary import Vocabulary
 from core.names.subject import Stock, Subject
+from core.text.lexicon import Word
 from core.text.tokens import Gap
 
 REACH = 14
@@ -22,7 +23,7 @@ FILLERS = """the which who that is was were are has have had been be will as kno
     elected more better we it"""
 NAMING = "formerly renamed rename renaming rechristened christened nee alias erstwhile name"
 CALLED = "called named known styled termed spelt spelled"  # these need one of the next before them
-PASSIVE = """is was are were be been being now also then once so since commonly usually better
+PASSIVE = """is was are were be been being now also then once since commonly usually better
     previously hitherto henceforth we they"""
 SUCCESSION = """successor successors succeeded succeed predecessor replace replaced replaces
     replacing replacement superseded dissolution dissolved merged split divided heir heirs"""
@@ -90,6 +91,12 @@ def meetings(subject: Subject, spans: Array) -> Meetings:
     plain &= among(f"name {CALLED}").any(axis=1) | ~among(
         "of by to as that", corpus.words[last - 1]
     )
+    # In *has become Fiji's largest partner*, the second name is only part of what it became.
+    end = np.maximum(own[:, 1], other[:, 1])
+    follows = np.isin(
+        subject.build.lexicon.word_class[corpus.words[end]], (Word.ADJECTIVE, Word.NOUN)
+    )
+    plain &= corpus.kinds(end) != np.where(follows, Gap.SPACE, Gap.APOSTROPHE)
     order = (forward.any(axis=1).astype(int) - backward.any(axis=1)) * plain
     order[announced & among("from", before[:, -1]) & (bare == 1) & among("to")[:, 0]] = 1
     cue = np.select(

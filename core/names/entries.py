@@ -12,6 +12,7 @@ from core.names.candidates import Candidates, evidence_for
 from core.names.cues import Cue
 from core.names.doubts import REASONS
 from core.names.profiles import evidence_of, step_at
+from core.names.subject import own_words
 
 Json = dict[str, Any]
 
@@ -141,7 +142,13 @@ def _relation(subject: str, other: str, cues: Array, changed: bool) -> str:
     if spelling.is_respelling(subject, other) and not spelling.is_derived(subject, other):
         return "spelling"
     shortened = subject.isupper() != other.isupper() and (cues == Cue.BRACKET).sum() > 1
-    if shortened or spelling.is_acronym(subject, other) or spelling.is_acronym(other, subject):
+    reordered = sorted(own_words(subject)) == sorted(own_words(other))
+    if (
+        shortened
+        or reordered
+        or spelling.is_acronym(subject, other)
+        or spelling.is_acronym(other, subject)
+    ):
         return "concurrent"
     if not changed:
         return "concurrent" if (cues >= Cue.OR).any() else "unknown"

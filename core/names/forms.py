@@ -120,7 +120,7 @@ def _people(keys: list[str], counts: list[int], types: Types) -> list[list[int]]
         if bare is not None and bare not in forms[own]:
             if personal[bare]:
                 insort(forms[own], bare)
-            elif 3 * sum(counts[n] for n in forms[own]) >= counts[bare]:
+            elif 8 * sum(counts[n] for n in forms[own]) >= counts[bare]:
                 forms[own].append(bare)
 
     # A wife may go by her husband's whole name, so only where no man has it is it a woman's.

@@ -120,11 +120,11 @@ def together(own: Array, other: Array) -> Array:
 
 
 def gives_way(old: Array, new: Array, exposure: Array, step: int) -> bool:
-    """Whether the old name falls, and the new one comes to a fair share of the two."""
+    """Whether the old name falls by half, and the new one comes to a fair share of the two."""
     for width in (reach(len(exposure)), len(exposure)):
         falling, rising = (shift(sums, exposure, step, width) for sums in (old, new))
         gain = rising.ratio - falling.ratio
-        if falling.ratio < -0.3 and gain > 1.5 and 3 * rising.after > falling.after:
+        if falling.ratio < -0.7 and gain > 1.5 and 2 * rising.after > falling.after:
             return True
     return False
 

@@ -7,7 +7,7 @@ import numpy as np
 from core.names import ranker
 from core.names.candidates import Candidates
 from core.names.entries import entry_for
-from core.names.spelling import spellings_of
+from core.names.spelling import letters, spellings_of
 from core.names.subject import Subject, own_words, rows_of
 from core.names.titles import untitled
 
@@ -22,16 +22,24 @@ UNRIVALLED_SURNAME = 0.75
 def own_forms(candidates: Candidates) -> list[Json]:
     subject = candidates.subject
     own, mentions, forms = subject.name, subject.stock.mentions, subject.stock.forms
-    if own is None or subject.is_word:
+    if own is None:
         return []
     entries = []
     # A form without the whole name in it finds documents that the name does not.
     others = [form for form in forms.of(mentions, own) if form != own]
+    if subject.is_word:
+        # *Underdeveloped* is a form of *under-developed*; an inflection is no other name.
+        others = [
+            form for form in others if letters(mentions.label[form]) == letters(subject.label)
+        ]
     others.sort(key=lambda form: mentions.keys[own] in mentions.keys[form])
     for form in others[:MOST_OWN_FORMS]:
-        person = forms.pool[form] == forms.pool[own]
-        sure = (_as_a_person if person else _as_a_style)(subject, own, form)
-        why = ["It is the same name, with or without a title, given name or style of state."]
+        if subject.is_word:
+            sure, why = UNRIVALLED, ["It is the same word, written as one or as two."]
+        else:
+            person = forms.pool[form] == forms.pool[own]
+            sure = (_as_a_person if person else _as_a_style)(subject, own, form)
+            why = ["It is the same name, with or without a title, given name or style of state."]
         if sure < ranker.LIKELY:
             why.append("But the shorter of the two also stands for something else.")
         entries.append(

@@ -87,7 +87,7 @@ class Ranking:
         return [int(self.names[part]) for part in parts]
 
     def entries(self) -> list[Json]:
-        """The likely names, then the subject's own forms, then a few weak ones and misprints."""
+        """The likely names, the subject's own forms, then a few weak ones; misprints as one."""
         likely, weak, shown = [], [], {True: 0, False: 0}
         for choice in self.choices:
             direct = self.subject.shares_a_word(self.labels[choice.members[0]])
@@ -101,6 +101,7 @@ class Ranking:
             entry = self._entry(Choice(self.misprints, float(self.confidence[self.misprints[0]])))
             why = ["It is rare and nearly the same, so it may be a misprint or an OCR error."]
             weak.append(entry | {"order": None, "change_year": None, "reasons": why})
+            weak.sort(key=lambda one: -one["confidence"])
         own = own_forms(self.candidates)
         sure = [entry for entry in own if entry["likely"]]
         return [*likely, *sure, *weak, *(entry for entry in own if not entry["likely"])]

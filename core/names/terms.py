@@ -6,12 +6,13 @@ tables are made when first needed, which keeps them out of the time that an inge
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
-from core.arrays import Array, group_hashes, hash_spans, joined, offsets, scramble, shifted
+from core.arrays import Array, group_hashes, hash_spans, joined, offsets, ranges, scramble, shifted
 from core.build import Build
 from core.corpus.corpus import Corpus
 from core.names.forms import Forms
@@ -41,7 +42,7 @@ class _Uses(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Terms:
-    """``types`` holds word classes, and ``forms.bare`` groups inflections."""
+    """``types`` holds word classes, and ``forms.bare`` groups inflections and hyphenations."""
 
     mentions: Mentions
     types: Types
@@ -55,7 +56,10 @@ class Terms:
         first, last = mentions.spans(mentions.by_name[mentions.name_starts[:-1]]).T
         words, size = build.corpus.words, len(first)
 
-        lemmas = hash_spans(words, build.lexicon.lemma, first, last)
+        keys, bounds = build.corpus.keys_at(ranges(first, last)), offsets(last - first)
+        keys[bounds[1:] - 1] = build.lexicon.lemma[words[last - 1]]
+        spelled = build.corpus.vocabulary.keys.take(keys)
+        lemmas = np.array(["".join(spelled[a:b]) for a, b in pairwise(bounds.tolist())], str)
         commonest = np.argsort(-mentions.documents, kind="stable")
         _, leader, group = np.unique(lemmas[commonest], return_index=True, return_inverse=True)
         bare = commonest[leader][group][np.argsort(commonest)]
