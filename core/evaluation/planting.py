@@ -72,7 +72,8 @@ class _Garden:
 
     def suspects(self) -> Iterator[Subject]:
         """Names that fall as a like one rises. Most are only followed by the next topic."""
-        names = np.array(suspects(self.build, self.build), int)
+        most = np.clip(self.build.corpus.size**0.5 / 9, 400, 650)
+        names = np.array(suspects(self.build, self.build, most), int)
         order = self._shuffled(names, self.build.mentions.documents[names].clip(0, 20))
         return self._drawn(Subject.among(self.build, self.build, name) for name in order)
 

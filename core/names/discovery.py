@@ -23,7 +23,7 @@ MOST_ASKED = 650
 MOST_SCREENED = 4000
 MOST_ANNOUNCED = 150
 HEIRS = 200
-SHARES = (0.12, 0.55, 0.25, 0.02, 0.06)  # of the names asked about, for each of KINDS
+SHARES = (0.11, 0.5, 0.22, 0.02, 0.15)  # of the names asked about, for each of KINDS
 LEAST_DOCUMENTS = 4
 LEAST_MOVE = 0.7
 LEAST_CONFIDENCE = 0.2
@@ -54,7 +54,7 @@ def discover_names(
     return _without_repeats(sorted(found.values(), key=lambda pair: (-_worth(pair), pair["old"])))
 
 
-def suspects(build: Build, stock: Stock) -> list[int]:
+def suspects(build: Build, stock: Stock, most: float = MOST_ASKED) -> list[int]:
     """Names that fall as one in like company rises, and those beside a word like *formerly*."""
     profiles, mentions = stock.profiles, stock.mentions
     documents = mentions.documents[profiles.name]
@@ -75,11 +75,10 @@ def suspects(build: Build, stock: Stock) -> list[int]:
     if len(olds) and len(news):
         promise[olds] = _promise(profiles, olds, news, moves).clip(1e-3)
     # Each kind has its own places on the list, or conferences and office-holders would take all.
-    kind, most = stock.types.votes[profiles.name].argmax(axis=1), build.corpus.size**0.5 / 9
+    kind = stock.types.votes[profiles.name].argmax(axis=1)
     shares = SHARES if stock is build else np.bincount(kind, minlength=len(KINDS)) / len(kind)
     picks = [
-        _top(promise * (kind == number), int(np.clip(most, 100, MOST_ASKED) * share))
-        for number, share in enumerate(shares)
+        _top(promise * (kind == number), int(most * share)) for number, share in enumerate(shares)
     ]
     picks.append(_top(_announced(build, stock) * eligible, MOST_ANNOUNCED))
     names: list[int] = profiles.name[distinct(np.concatenate(picks))].tolist()

@@ -36,7 +36,7 @@ def accepts(trees: list[Any], rows: Array) -> Array:
 
 
 def train(rows: Array, right: Array) -> list[Any]:
-    """True pairs are a few in a thousand, so they are weighted up; trees are kept small."""
+    """True pairs are a few in a thousand, so they get half the weight; trees are kept small."""
     from sklearn.tree import DecisionTreeClassifier
 
     def nested(tree: Any, columns: Array, node: int = 0) -> Any:
@@ -53,12 +53,12 @@ def train(rows: Array, right: Array) -> list[Any]:
     random = np.random.default_rng(0)
     # Covariances of word shares are too small for scikit-learn to split on as they are.
     scale = 1 / np.maximum(np.median(np.abs(rows), axis=0), 1e-15)
-    weights = np.where(right, (len(right) / max(right.sum(), 1)) ** 0.75, 1)
+    weights = np.where(right, len(right) / max(right.sum(), 1), 1)
     trees = []
     for _ in range(TREES):
         columns = random.choice(rows.shape[1], FEATURES_PER_TREE, replace=False)
         drawn = random.integers(len(rows), size=len(rows))
-        tree = DecisionTreeClassifier(max_leaf_nodes=24, min_samples_leaf=5, random_state=0)
+        tree = DecisionTreeClassifier(max_leaf_nodes=12, min_samples_leaf=20, random_state=0)
         tree.fit((rows * scale)[drawn][:, columns], right[drawn], weights[drawn])
         trees.append(nested(tree.tree_, columns))
     return trees

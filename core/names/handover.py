@@ -120,11 +120,14 @@ def together(own: Array, other: Array) -> Array:
 
 
 def gives_way(old: Array, new: Array, exposure: Array, step: int) -> bool:
-    """Whether the old name falls by half, and the new one comes to a fair share of the two."""
+    """Whether the old name falls, and the new one comes to a third or more of the two.
+
+    The old name may linger, if the new one's rise is steep.
+    """
     for width in (reach(len(exposure)), len(exposure)):
         falling, rising = (shift(sums, exposure, step, width) for sums in (old, new))
-        gain = rising.ratio - falling.ratio
-        if falling.ratio < -0.7 and gain > 1.5 and 2 * rising.after > falling.after:
+        needed = 1.5 if falling.ratio < -0.7 else 3 if falling.ratio < -0.3 else np.inf
+        if rising.ratio - falling.ratio > needed and 2 * rising.after > falling.after:
             return True
     return False
 

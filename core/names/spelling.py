@@ -14,7 +14,7 @@ from core.names.subject import SMALL_WORDS, Stock, own_words
 from core.names.titles import TITLES, untitled
 from core.text.tokens import keys_of
 
-_ENDINGS = re.compile(r"(?:i?an|n|ese|i|ish|ic|ista?|ite)s?|e?s|e?d|en|ing|ly|er")
+_ENDINGS = re.compile(r"(?:i?an|n|ese|i|ish|ic|ista?|ite)s?|i?e?s|e?d|en|ing|ly|er")
 
 
 @lru_cache(maxsize=20_000)
