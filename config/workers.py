@@ -144,7 +144,8 @@ def _load_encoder() -> None:
 
     if not encoder.is_ready(settings.TEVO_ENCODER):
         _spawn(_fetch_encoder, settings.TEVO_ENCODER).join()  # converting it takes much memory
-    import_module("core.senses.answer")
+    for module in ("answer", "by_usage", "change"):
+        import_module(f"core.senses.{module}")
     if encoder.is_ready(settings.TEVO_ENCODER):
         with suppress(Exception):  # whoever needs it is told the cause
             encoder.load(settings.TEVO_ENCODER)

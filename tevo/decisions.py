@@ -86,12 +86,12 @@ def _merged(into: Json, path: Json) -> Json:
     arms = np.hypot(a[1:] - a[0], b[1:] - b[0])
     rows = np.clip([share, share - arms[0], share + arms[1]], 0, 1).round(4).tolist()
     shares, low, high = ([None if np.isnan(value) else value for value in row] for row in rows)
-    first = min(into, path, key=lambda one: one["first_year"])
+    first = min(into, path, key=lambda one: one["first_date"])
     return {
         "shares": shares,
         "low": low,
         "high": high,
-        **{key: first[key] for key in ("first_year", "first_passage")},
+        **{key: first[key] for key in ("first_year", "first_date", "first_passage")},
         **{key: into[key] + path[key] for key in ("uses", "units", "links")},
         "merged": [*into.get("merged", []), path["id"], *path.get("merged", [])],
     }

@@ -23,7 +23,12 @@ class Change(Shape):
     score = s.FloatField()
     changed = s.BooleanField()
     year = s.IntegerField(allow_null=True)
+    date = s.CharField(
+        allow_null=True, help_text="The year, or the month where periods are months."
+    )
     p = s.FloatField()
+    before = s.ListField(child=s.CharField(), help_text="The words near the term before then.")
+    after = s.ListField(child=s.CharField())
 
 
 class Cluster(Period):
@@ -46,6 +51,7 @@ class Path(Shape):
     label = s.CharField()  # type: ignore[assignment]
     terms = _terms()
     first_year = s.IntegerField()
+    first_date = s.CharField()
     first_passage = Passage()
     shares = _shares("One for each period; null where there is too little text.")
     low = _shares("The lower end of each share's 95% interval.")
