@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 NAMES_PER_STEP = 2_000
 
 
-@stage("Indexing", after=("repair",), weight=6)
+@stage("Indexing", after=("repair",), weight=7)
 def index(job: Job, step: Step) -> None:
     import numpy as np
 

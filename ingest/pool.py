@@ -64,12 +64,13 @@ def _work(collection_id: int) -> None:
     # Libraries leave a million objects, which the collector would otherwise walk again and again.
     gc.set_threshold(100_000)
     django.setup()
-    from ingest import runs
+    from ingest import runs, stages
 
     warm = False
     while True:
         ready = runs.ready_steps().filter(run__collection_id=collection_id)
-        if any(map(runs.run_step, ready.values_list("pk", flat=True)[:8])):
+        steps = sorted(ready.values_list("pk", "stage"), key=lambda row: -stages.urgency(row[1]))
+        if any(runs.run_step(pk) for pk, _ in steps[:8]):
             continue
         if not warm and (run := runs.queue(collection_id).first()) and "read" in run.planned:
             warm = True

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from graphlib import TopologicalSorter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -124,6 +124,16 @@ def ordered() -> list[Stage]:
     """Each stage after those that it waits for."""
     graph = {name: sorted(waits_for(STAGES[name])) for name in sorted(STAGES)}
     return [STAGES[name] for name in TopologicalSorter(graph).static_order()]
+
+
+@cache
+def urgency(name: str) -> float:
+    """The weight of a stage and of the heaviest chain that waits for it.
+
+    If the most urgent step is always done first, the others fill the waits of that chain.
+    """
+    later = [urgency(stage.name) for stage in STAGES.values() if name in waits_for(stage)]
+    return STAGES[name].weight + max(later, default=0)
 
 
 def waits_for(stage: Stage) -> set[str]:

@@ -23,6 +23,11 @@ if TYPE_CHECKING:
 DEFAULT_PIPELINE = "en_core_web_sm"
 _VERSION = "3.8.0"
 _WINDOWS_PER_DOC = 64
+# spaCy works these out in Python for each new word, and the default pipeline never reads them.
+_UNUSED_ATTRIBUTES = (
+    "LIKE_URL LIKE_EMAIL LIKE_NUM IS_STOP IS_ALPHA IS_ASCII IS_DIGIT IS_LOWER IS_UPPER IS_TITLE "
+    "IS_PUNCT IS_BRACKET IS_QUOTE IS_LEFT_PUNCT IS_RIGHT_PUNCT IS_CURRENCY"
+)
 
 
 class Window(NamedTuple):
@@ -70,6 +75,9 @@ def load(pipeline: str) -> "Language":
         nlp = spacy.load(locate(pipeline), exclude=["parser", "senter"])
     except OSError as error:
         raise Unavailable(f"The spaCy pipeline “{pipeline}” cannot be loaded: {error}") from error
+    if pipeline == DEFAULT_PIPELINE:
+        for attribute in _UNUSED_ATTRIBUTES.split():
+            nlp.vocab.lex_attr_getters.pop(spacy.attrs.IDS[attribute], None)
     # NumPy's BLAS multiplies twice as fast as the BLIS that Thinc brings.
     ops = NumpyOps(use_blis=False)
     for _, component in nlp.pipeline:
