@@ -50,7 +50,7 @@ def suggestions(archive: Archive, typed: str, thorough: bool = False) -> list[Js
             if word.islower() or keys_of(word)[0] not in known
         ]
     for place, one in enumerate(found):
-        asked = {"q": one["text"], "method": None, "periods": []}
+        asked: Json = {"q": one["text"], "method": None, "periods": []}
         at_once = thorough and place == 0 and one["kind"] == "name" and len(prefix) > 3
         ready = at_once or questions.known(build, names_of, **asked)
         one["also"] = accepted(decided(archive, q=one["text"]))[:3] if ready else None

@@ -17,7 +17,7 @@ def tell_apart(live: QuerySet[Document], read: list[tuple[Source, Record]], repl
     """Add a mark to each id made from a name that another file's different text already has."""
     named = [(s, r) for s, r in read if s.id and f"{r.id}/".startswith(f"{s.id}/")]
     held = live.filter(identifier__in=[record.id for _, record in named])
-    holders = {id: rest for id, *rest in held.values_list("identifier", "origin", "pk")}
+    holders = {row[0]: row[1:] for row in held.values_list("identifier", "origin", "pk")}
     for source, record in named:
         origin, version = holders.get(record.id or "", (source.origin, None))
         if origin == source.origin:

@@ -31,7 +31,8 @@ _SENTENCES = {
 
 def spread(encode: Callable[[Sequence[tuple[str, str, str]]], Array]) -> float:
     """The mean cosine distance between a word's senses, standardised over all the words here."""
-    uses, asked = [], []
+    uses: list[tuple[str, str, str]] = []
+    asked = []
     for word, sentences in _SENTENCES.items():
         for words in map(str.split, sentences.split("|")):
             asked.append(len(uses) + words.index(word))

@@ -76,8 +76,9 @@ def load(pipeline: str) -> "Language":
     except OSError as error:
         raise Unavailable(f"The spaCy pipeline “{pipeline}” cannot be loaded: {error}") from error
     if pipeline == DEFAULT_PIPELINE:
+        getters = nlp.vocab.lex_attr_getters  # type: ignore[attr-defined]
         for attribute in _UNUSED_ATTRIBUTES.split():
-            nlp.vocab.lex_attr_getters.pop(spacy.attrs.IDS[attribute], None)
+            getters.pop(spacy.attrs.IDS[attribute], None)
     # NumPy's BLAS multiplies twice as fast as the BLIS that Thinc brings.
     ops = NumpyOps(use_blis=False)
     for _, component in nlp.pipeline:

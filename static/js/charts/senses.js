@@ -104,7 +104,7 @@ function lanes({ method, periods, paths }, link, labelLength) {
         hovertext: [`Path: <b>${p.plain(path.label, 60)}</b>`], customdata: [link(method, path.id)],
       });
     }
-    labels.push(`<b>${p.plain(path.label, labelLength - 2)}</b>`);
+    labels.push(`<b>${p.plain(path.label, Math.round(0.85 * labelLength))}</b>`);
     for (const unit of path.units) {
       const y = (alone ? labels.length : labels.push(p.plain(unit.label, labelLength))) - 1;
       const spans = unit.clusters.map((cluster) => periods[cluster.period].span);
