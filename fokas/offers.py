@@ -77,7 +77,10 @@ def terms_in(build: Build, query: Node) -> list[tuple[str, bool]]:
                 if number is not None and (
                     width > 1 or capital or 4 * mentions.count(number) > uses
                 ):
-                    names.append(mentions.label[number])
+                    # Typed in lower case, *fixed air* may be a common phrase after all.
+                    typed = " ".join(words[at : at + width])
+                    as_typed = typed.islower() and knows_words(build)
+                    names.append(typed if as_typed else mentions.label[number])
                     others.append([])
                     break
             else:

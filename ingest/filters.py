@@ -95,7 +95,12 @@ def unquoted(query: str) -> str:
 
 @register.filter
 def years(overview: dict[str, Any]) -> str:
-    return "–".join(dict.fromkeys(str(overview[end]) for end in ("first_year", "last_year")))
+    return span([overview["first_year"], overview["last_year"]])
+
+
+@register.filter
+def span(ends: list[int]) -> str:
+    return "–".join(map(str, dict.fromkeys(ends)))
 
 
 @register.filter
