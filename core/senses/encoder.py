@@ -21,7 +21,7 @@ from core.storage import whole_folder
 PIECES = 40
 _BATCH = 24
 # Raise this whenever what is kept of a model changes.
-_FORMAT = 3
+_FORMAT = 4
 
 
 def identity(name: str) -> str:

@@ -91,11 +91,12 @@ def convert(config: dict[str, Any], safetensors: Path, target: Path) -> None:
         attended = graph.node(
             "Attention", value, matrix.T, bias, "lengths", num_heads=heads, **contributed
         )
-        if layer == layers - 1:
-            attended, value = (graph.node("GatherND", v, "wanted") for v in (attended, value))
         value = graph.norm(graph.dense(attended, out), value, first_norm)
         wide = graph.node("Gelu", graph.dense(value, up), **contributed)
         value = graph.norm(graph.dense(wide, down), value, last_norm)
+    # Activations are rounded by the range of all the tokens present. Picking these any earlier
+    # would change that rounding, and with it the distances that ``contrast`` has thresholds for.
+    value = graph.node("GatherND", value, "wanted")
 
     describe = helper.make_tensor_value_info
     inputs = [

@@ -11,7 +11,7 @@ import numpy as np
 from core.arrays import Array
 
 # What ``spread`` gives for the default model.
-USUAL_SPREAD = 0.735
+USUAL_SPREAD = 0.741
 
 _SENTENCES = {
     "seal": "a seal swam among the rocks|the clerk put his seal on the deed|we seal each jar",
