@@ -25,10 +25,16 @@ def documents_by_path(build, answer):
     return found
 
 
+def school_paths(answer):
+    """The planted sense may be parted by subject, so it is all the paths that begin after it."""
+    return [path for path in answer["paths"] if path["first_year"] >= PLANTED]
+
+
 def test_a_planted_sense_is_found_dated_and_told(addresses, ask):
     answer = ask(addresses, "vessel")
-    path, delay = find_sense(answer, PLANTED, SCHOOL)
-    assert path["first_year"] >= PLANTED and delay <= 4
+    assert find_sense(answer, PLANTED, SCHOOL).path in school_paths(answer)
+    path = min(school_paths(answer), key=lambda path: path["first_year"])
+    assert path["first_year"] <= PLANTED + 4
     assert path["first_passage"]["date"].startswith(str(path["first_year"]))
     assert answer["change"]["changed"]
     assert answer["summary"].startswith("A new sense of “vessel”")
@@ -138,9 +144,9 @@ def test_occurrences_outside_the_sample_are_sorted(addresses, ask):
     spans = Term(addresses, "vessel").spans().pairs()[::5]
     found = paths_of(addresses, answer, spans)
     year = addresses.corpus.catalogue.year[addresses.corpus.document_at(spans[:, 0])]
-    school = find_sense(answer, PLANTED, SCHOOL).path["id"]
+    school = {path["id"] for path in school_paths(answer)}
     sure = [
-        (one["path"] == school, when)
+        (one["path"] in school, when)
         for one, (start, _), when in zip(found, spans, year, strict=True)
         if one["sure"] and start not in sampled
     ]
