@@ -7,7 +7,7 @@ from selenium.common import StaleElementReferenceException
 from selenium.webdriver.support.ui import WebDriverWait
 
 PASSWORD = "a long enough password"
-PATIENCE = 90
+PATIENCE = 300  # discovery runs at low priority, and waits for whatever else the machine does
 _BUSY = ".waiting, .chart:not(.drawn), .drawer.busy"
 _AUDIT = """
 const done = arguments[0];
