@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from core.errors import Mistake
-from core.text.tokens import keys_of
+from core.text.tokens import key_of
 from ingest.models import Collection
 from ingest.parameters import Parameters, text
 from tevo.models import Decision
@@ -24,10 +24,6 @@ class NameDecision(Parameters):
     )
     last_year = serializers.IntegerField(min_value=1, max_value=2999, default=None, allow_null=True)
     note = text("The reason.", 1000)
-
-
-def key_of(name: str) -> str:
-    return " ".join(keys_of(name))
 
 
 def decide(collection: Collection, user: Any, given: NameDecision) -> Decision:

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from core.build import Build
+from core.text.tokens import key_of
 from fokas import decisions, names
 from ingest import questions
 from ingest.access import Archive
@@ -20,7 +21,7 @@ def renamings(archive: Archive, kind: str) -> list[Json]:
     found: list[Json] = questions.in_background(archive, find, kind=kind)
     standing = decisions.by_name(archive.collection)
     for pair in found:
-        old, new = (decisions.key_of(pair[end]) for end in ("old", "new"))
+        old, new = (key_of(pair[end]) for end in ("old", "new"))
         pair["decision"] = standing.get(old, {}).get(new)
     return found
 

@@ -9,6 +9,7 @@ from core.names.chains import chain_of, summarise
 from core.query.spans import find_words
 from core.query.timeline import frequency
 from core.query.tree import Phrase
+from core.text.tokens import key_of
 from fokas import decisions
 from ingest import questions
 from ingest.access import Archive
@@ -29,7 +30,7 @@ def decided(archive: Archive, **asked: Any) -> Json:
     answer = names(archive.build, **asked)
     standing = decisions.about(archive.collection, answer["name"])
     for entry in entries_of(answer):
-        entry["decision"] = standing.get(decisions.key_of(entry["name"]))
+        entry["decision"] = standing.get(key_of(entry["name"]))
     return answer | {"decisions": list(standing.values())}
 
 
@@ -49,14 +50,14 @@ def accepted_entries(answer: Json) -> list[Json]:
 def undecided_entries(answer: Json) -> list[Json]:
     """The computed entries that nobody has ruled on, and the other names of the chain."""
     taken = {answer["name"], *(entry["name"] for entry in entries_of(answer) if entry["likely"])}
-    ruled = {decisions.key_of(one["name"]) for one in answer["decisions"]}
+    ruled = {key_of(one["name"]) for one in answer["decisions"]}
     chain, chained = answer["chain"], {}
     own_year = max((link["year"] for link in chain if link["new"] == answer["name"]), default=0)
     for link in chain:
         order, name = (
             ("earlier", link["old"]) if link["year"] <= own_year else ("later", link["new"])
         )
-        if name not in taken and decisions.key_of(name) not in ruled:
+        if name not in taken and key_of(name) not in ruled:
             found = {"name": name, "relation": link["relation"], "change_year": link["year"]}
             chained[name] = found | {"order": order, "chained": True, "decision": None}
     rest = (e for e in entries_of(answer) if not e["decision"] and e["name"] not in chained)
@@ -65,12 +66,12 @@ def undecided_entries(answer: Json) -> list[Json]:
 
 def decided_entries(answer: Json) -> list[Json]:
     """An entry for each decision, with the historian's years in place of the computed ones."""
-    computed = {decisions.key_of(entry["name"]): entry for entry in entries_of(answer)}
+    computed = {key_of(entry["name"]): entry for entry in entries_of(answer)}
     entries = []
     for one in answer["decisions"]:
         year = one["first_year"] or one["last_year"]
         order = "later" if one["first_year"] else "earlier" if year else None
-        entry = computed.get(decisions.key_of(one["name"]), {"name": one["name"]})
+        entry = computed.get(key_of(one["name"]), {"name": one["name"]})
         relation = "renamed" if year else "unknown"
         entries.append(
             entry | {"decision": one, "relation": relation, "change_year": year, "order": order}

@@ -12,7 +12,7 @@ from core.errors import Mistake
 from core.query.expansion import Addition
 from core.query.spans import find_words
 from core.query.tree import And, Near, Node, Not, Phrase
-from core.text.tokens import keys_of
+from core.text.tokens import key_of, keys_of
 from fokas.names import (
     Json,
     accepted,
@@ -110,7 +110,7 @@ def longer_names(build: Build, name: str, most: int = 5) -> list[Json]:
             [not key.endswith(keys_of(name)[-1]) for key in mentions.keys.take(numbers)], bool
         )
     # *Government of Guinea* is about Guinea, unless it is so common as to be a name of its own.
-    about = re.compile(rf" (?:of|in|for)(?: the)? {re.escape(' '.join(keys_of(name)))}$").search
+    about = re.compile(rf" (?:of|in|for)(?: the)? {re.escape(key_of(name))}$").search
     other = [
         index
         for index in commonest(counts, 4 * most)

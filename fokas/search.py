@@ -18,7 +18,7 @@ from core.query.plan import required
 from core.query.snippets import snippets_in
 from core.query.tree import OWN_FIELDS, Node, Or, Phrase, describe, phrases
 from core.query.words import commonest_forms
-from core.text.tokens import keys_of
+from core.text.tokens import key_of
 from fokas.engines import engine
 from ingest.access import Archive
 
@@ -42,7 +42,7 @@ class Query:
     @property
     def names(self) -> list[str]:
         """Overlapping names count under the first, so one that another contains comes after it."""
-        keys = {one.name: f" {' '.join(keys_of(one.name))} " for one in self.also}
+        keys = {one.name: f" {key_of(one.name)} " for one in self.also}
         return sorted(keys, key=lambda name: sum(keys[name] in other for other in keys.values()))
 
     def matcher(self, corpus: Corpus) -> Matcher:

@@ -2,7 +2,7 @@
 
 from rest_framework import serializers
 
-from core.text.tokens import keys_of
+from core.text.tokens import key_of, keys_of
 from fokas.names import Json, accepted, commonest, decided, names_of
 from ingest import questions
 from ingest.access import Archive
@@ -40,7 +40,7 @@ def suggestions(archive: Archive, typed: str, thorough: bool = False) -> list[Js
     if len(keys) == 1:
         places = vocabulary.keys.starting_with(prefix)
         counts = vocabulary.key_count[places.start : places.stop]
-        known = {" ".join(keys_of(one["text"])) for one in found}
+        known = {key_of(one["text"]) for one in found}
         words = [
             vocabulary.usual_form(n) for n in places.start + commonest(counts, MOST_SUGGESTIONS)
         ]

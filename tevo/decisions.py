@@ -12,7 +12,7 @@ import numpy as np
 from core.build import Build
 from core.corpus.passages import source
 from core.errors import Mistake
-from core.text.tokens import keys_of
+from core.text.tokens import key_of
 from ingest.access import Archive
 from tevo.models import Decision
 
@@ -39,7 +39,7 @@ def decide(archive: Archive, answer: Json, user: Any, given: Any) -> Decision:
         subject="sense",
         action=given["action"],
         term=answer["term"],
-        key=_key(answer["term"]),
+        key=key_of(answer["term"]),
         details=details,
         note=given["note"],
         user=user,
@@ -50,7 +50,7 @@ def decide(archive: Archive, answer: Json, user: Any, given: Any) -> Decision:
 def with_decisions(archive: Archive, answer: Json, apply: bool) -> Json:
     """List the decisions beside an answer, each with its ``path``; and carry them out, if asked."""
     standing = Decision.objects.standing(archive.collection, "sense")
-    own = standing.filter(key=_key(answer["term"]), details__method=answer["method"])
+    own = standing.filter(key=key_of(answer["term"]), details__method=answer["method"])
     edited, listed = answer | {"paths": list(answer["paths"])}, []
     for decision in own:
         path, into = (
@@ -95,10 +95,6 @@ def _merged(into: Json, path: Json) -> Json:
         **{key: into[key] + path[key] for key in ("uses", "units", "links")},
         "merged": [*into.get("merged", []), path["id"], *path.get("merged", [])],
     }
-
-
-def _key(term: str) -> str:
-    return " ".join(keys_of(term))
 
 
 def _spans(answer: Json, path: Json) -> list[list[int]]:

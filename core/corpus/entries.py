@@ -8,7 +8,7 @@ import polars as pl
 from core.arrays import Array, firsts, mask_of
 from core.columns import series, split, stored, union
 from core.corpus.vocabulary import Separators, Vocabulary
-from core.text.tokens import LONGEST_KEY, Shape, fold, keys_of, shape_of
+from core.text.tokens import LONGEST_KEY, Shape, fold, key_of, shape_of
 
 
 def make_vocabulary(
@@ -17,9 +17,7 @@ def make_vocabulary(
     """The vocabulary of some entries, and where each went."""
     key = _keys(reading)
     differs = (printed != reading).arg_true()
-    as_printed = _unless_plain(
-        printed.gather(differs), _keys, lambda word: " ".join(keys_of(word)), "^[A-Za-z0-9]*$"
-    )
+    as_printed = _unless_plain(printed.gather(differs), _keys, key_of, "^[A-Za-z0-9]*$")
     keys, (read_key, other_key) = union([key, as_printed])
     printed_key = read_key.copy()
     printed_key[differs.to_numpy()] = other_key

@@ -9,7 +9,7 @@ import numpy as np
 from core.build import Build
 from core.errors import Mistake
 from core.evaluation.gold import read_rows, year_in
-from core.text.tokens import keys_of
+from core.text.tokens import key_of, keys_of
 
 
 class SenseCase(NamedTuple):
@@ -51,14 +51,14 @@ def find_sense(answer: dict[str, Any], onset: int, cues: list[str]) -> Finding |
     """
     findings = []
     for path in answer["paths"]:
-        words = f" {' '.join(keys_of(' '.join([path['label'], *path['terms'][:8]])))} "
+        words = f" {key_of(' '.join([path['label'], *path['terms'][:8]]))} "
         known = [
             (p, s) for p, s in zip(answer["periods"], path["shares"], strict=True) if s is not None
         ]
         before = [share for period, share in known if period["end"] < onset]
         after = [share for period, share in known if period["end"] >= onset]
         risen = after and np.mean(after) >= max(0.1, 3 * np.mean(before or [0]))
-        if risen and any(f" {' '.join(keys_of(cue))} " in words for cue in cues):
+        if risen and any(f" {key_of(cue)} " in words for cue in cues):
             late = path["first_year"] - onset
             findings.append(Finding(path, max(late, -late - 20, 0)))
     return max(findings, key=lambda finding: finding.path["uses"], default=None)

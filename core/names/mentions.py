@@ -20,7 +20,7 @@ from core.corpus.corpus import Corpus
 from core.names import spotting
 from core.storage import Strings, Table
 from core.text.lexicon import Lexicon
-from core.text.tokens import keys_of
+from core.text.tokens import key_of
 
 if TYPE_CHECKING:
     import polars as pl
@@ -42,7 +42,7 @@ class Mentions(Table):
     inside: Array
 
     def find(self, text: str) -> int | None:
-        return self.keys.find(" ".join(keys_of(text)))
+        return self.keys.find(key_of(text))
 
     def count(self, names: Array | int) -> Array:
         return self.name_starts[names + 1] - self.name_starts[names]

@@ -66,6 +66,11 @@ def keys_of(text: str) -> list[str]:
     return [fold(word) for word in words_of(text)]
 
 
+def key_of(text: str) -> str:
+    """A name or phrase as one key: its words' keys, with spaces between."""
+    return " ".join(keys_of(text))
+
+
 def unaccented(word: str) -> str:
     """A word without accents, ligatures or long s, in its own case."""
     if word.isascii():
